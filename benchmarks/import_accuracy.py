@@ -11,7 +11,8 @@ import re
 import sys
 from pathlib import Path
 
-from repomem import Memory, globs
+from repomem import Memory
+from repomem.base import globs
 
 STATUSES = dict.fromkeys(["accepted", "approved"], "accepted") | dict.fromkeys(
     ["superseded", "deprecated", "rejected", "declined", "reverted"], "deprecated"

@@ -13,7 +13,7 @@ from pathlib import Path
 from detect_secrets import SecretsCollection
 from detect_secrets.settings import default_settings, get_settings
 
-from repomem import secrets
+from repomem.base import secrets
 from tests.test_hazards import NO_SECRETS, SECRETS
 
 

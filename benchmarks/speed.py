@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.harness import BIN, REPOMEM, by_turns, command, drop_cache, git, report, scratch
-from repomem import schema_files
+from repomem.base import schemas
 
 FILES = 2000
 NPM = Path(os.environ.get("NPM_PREFIX") or Path(__file__).parents[1] / ".tools/npm")
@@ -95,7 +95,7 @@ def build(folder, count):
 def gate(folder, count):
     repo = folder / "repo"
     edited = repo / corpus.entry(1, FILES)[0]
-    schema = schema_files.FOLDER / "entry.schema.json"
+    schema = schemas.FOLDER / "entry.schema.json"
     bare = [f"{number}.yaml" for number in range(count)]
     cold, changed, peer = by_turns(
         5 if count <= 1000 else 3,

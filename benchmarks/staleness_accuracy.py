@@ -14,8 +14,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.harness import git
-from repomem import Memory, trees
+from repomem import Memory
 from repomem.entries import tokens
+from repomem.repo import trees
 
 
 def flagged_by_repomem(repo, old, new, texts):

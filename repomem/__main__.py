@@ -15,7 +15,7 @@ def main() -> None:
         gc.disable()
         atexit.register(gc.freeze)
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & set(sys.argv):
-        from repomem.agents import hook
+        from repomem.clients import hook
 
         hook.main(sys.argv[2:])
     else:

@@ -1,12 +1,18 @@
 """The one type for every problem found in memory."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
-
-from repomem.text import Edit
+from typing import Literal, NamedTuple, TypedDict
 
 Severity = Literal["error", "warning"]
 UNCOMMITTED = "uncommitted"
+
+
+class Edit(NamedTuple):
+    """Replace `removed` whole lines, from the 1-based `line` on, with `lines`."""
+
+    line: int
+    removed: int
+    lines: tuple[str, ...]
 
 
 class FindingJson(TypedDict):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from repomem.entries.model import Entry
-from repomem.location import locate
+from repomem.repo.location import locate
 from repomem.results import (
     Briefing,
     Changed,
@@ -70,7 +70,7 @@ class Memory:
 
         Without `wait`, a semantic model loads and indexes in the background, while words answer.
         """
-        from repomem.lookup import by_words, hits
+        from repomem.queries import by_words, hits
 
         where = hits.Filter(type, tags, scope, status, library)
         return self._store.run(by_words.search, query, where, limit, wait=wait)
@@ -83,7 +83,7 @@ class Memory:
         offset: int = 0,
     ) -> Hits:
         """The entries that govern any of the paths: absolute, or from the repository root."""
-        from repomem.lookup import by_path, hits
+        from repomem.queries import by_path, hits
 
         asked, where = [os.fspath(path) for path in paths], hits.Filter(library=library)
         return self._store.run(by_path.for_paths, asked, where, limit, offset)
@@ -92,19 +92,19 @@ class Memory:
         self, id: str, *, section: str | None = None, mode: str = "full", library: str | None = None
     ) -> EntryReply:
         """An entry or a section: `full` with embeds expanded, `raw` as written, or `outline`."""
-        from repomem.lookup import by_id
+        from repomem.queries import by_id
 
         return self._store.run(by_id.get, id, section, mode, library)
 
     def brief(self, *paths: str | os.PathLike[str]) -> Briefing:
         """What an agent should know before working on the paths, by default the changed files."""
-        from repomem.lookup import briefing
+        from repomem.queries import briefing
 
         return self._store.run(briefing.brief, [os.fspath(path) for path in paths])
 
     def entries(self) -> list[Entry]:
         """Every entry that is served, deprecated ones included, newest first."""
-        from repomem.lookup import by_filter, hits
+        from repomem.queries import by_filter, hits
 
         return self._store.run(by_filter.entries, hits.Filter(status="all"))
 
@@ -129,19 +129,19 @@ class Memory:
 
     def review(self, base: str) -> Review:
         """What has happened to memory, and to the code it governs, since the merge base."""
-        from repomem.overview import review
+        from repomem.queries import review
 
         return self._store.run(review.review, base)
 
     def status(self) -> Status:
         """Counts, and what needs attention."""
-        from repomem.overview import status
+        from repomem.queries import status
 
         return self._store.run(status.status)
 
     def log(self, id: str) -> Log:
         """An entry's history in git, and its chain of superseding entries."""
-        from repomem.overview import log
+        from repomem.queries import log
 
         return self._store.run(log.log, id)
 
@@ -197,21 +197,21 @@ class Memory:
 
     def accept(self, *ids: str) -> list[Changed]:
         """Accept entries, and deprecate those that they supersede."""
-        from repomem.writing import changes, standing
+        from repomem.writing import changes, lifecycle
 
-        return changes.commit(self._store, standing.accept, ids)
+        return changes.commit(self._store, lifecycle.accept, ids)
 
     def verify(self, *ids: str) -> list[Changed]:
         """Record that entries were checked against the code today."""
-        from repomem.writing import changes, standing
+        from repomem.writing import changes, lifecycle
 
-        return changes.commit(self._store, standing.verify, ids)
+        return changes.commit(self._store, lifecycle.verify, ids)
 
     def deprecate(self, id: str, reason: str, *, superseded_by: str | None = None) -> Changed:
         """Mark an entry as no longer true. Its text stays."""
-        from repomem.writing import changes, standing
+        from repomem.writing import changes, lifecycle
 
-        return changes.commit(self._store, standing.deprecate, id, reason, superseded_by)
+        return changes.commit(self._store, lifecycle.deprecate, id, reason, superseded_by)
 
     def rename(self, id: str, new_id: str, *, type: str | None = None) -> Renamed:
         """Move an entry's file, and rewrite every reference to it."""
@@ -227,20 +227,18 @@ class Memory:
         dry_run: bool = False,
     ) -> ImportReport:
         """Turn ADRs and agents' rule files into entries. With no paths, find the usual ones."""
-        from repomem.importing import plan
-        from repomem.writing import changes
+        from repomem.writing import changes, importing
 
         given = [os.fspath(path) for path in paths]
         return changes.commit(
-            self._store, plan.plan, given, kind, keep_status=keep_status, dry_run=dry_run
+            self._store, importing.plan, given, kind, keep_status=keep_status, dry_run=dry_run
         )
 
     def export(self, *targets: str, check: bool = False) -> ExportReport:
         """Write accepted entries as tools' rule files. By default, for those that have some."""
-        from repomem.exporting import plan
-        from repomem.writing import changes
+        from repomem.writing import changes, exporting
 
-        return changes.commit(self._store, plan.plan, targets, check=check)
+        return changes.commit(self._store, exporting.plan, targets, check=check)
 
     def browse(
         self,
@@ -255,7 +253,7 @@ class Memory:
         offset: int = 0,
     ) -> Listing:
         """A page of the entries that pass the filters, with their tags counted."""
-        from repomem.lookup import by_filter, hits
+        from repomem.queries import by_filter, hits
 
         where = hits.Filter(type, tags, scope, status, library)
         return self._store.run(by_filter.listing, where, order, limit, offset)

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from repomem import generated, globs
-from repomem.exporting import agents_md
-from repomem.exporting.targets import TARGETS
-from repomem.importing import discovery, source
+from repomem.base import globs
+from repomem.formats import discovery, export_block, generated, source
+from repomem.formats.export_targets import TARGETS
 
 PATHS = [
     "a.py",
@@ -85,7 +84,7 @@ def test_agents_md_gets_one_block_within_its_budget(repo):
     assert "do not fit" in repo.json("export")["warnings"][0]
     text = repo.read("AGENTS.md")
     assert generated.BLOCK.sub("", text) == "# Ours\r\n\r\n\r\nAfter."
-    assert len(text.replace("\r", "").encode()) < agents_md.BUDGET_BYTES
+    assert len(text.replace("\r", "").encode()) < export_block.BUDGET_BYTES
     assert "Vital" in text
 
     repo.write("AGENTS.md", text.replace(generated.END, ""))

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from repomem import git
+from repomem.repo import git
 from repomem.results import Report
 from tests.support import COMMAND, ROOT, entry_text, ids, posix_only
 
@@ -17,7 +17,7 @@ pytestmark = posix_only
 # Loads everything once, then forks a writer for each name on stdin, so that a kill costs little.
 FORKER = """
 import itertools, os, sys
-import repomem.entries.reader, repomem.writing.drafts, repomem.writing.standing, filelock
+import repomem.entries.reader, repomem.writing.drafts, repomem.writing.lifecycle, filelock
 
 for name in map(str.strip, sys.stdin):
     if not os.fork():

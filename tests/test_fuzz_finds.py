@@ -2,9 +2,9 @@
 
 import pytest
 
+from repomem.clients.parts import JsonValue
 from repomem.errors import RefusedError
-from repomem.scaffold import pre_commit
-from repomem.setup.parts import JsonValue
+from repomem.formats import pre_commit
 from tests.support import ids, opaque
 
 LONG = 500_000

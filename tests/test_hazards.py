@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from repomem import secrets
+from repomem.base import secrets
 from tests.support import ROOT, entry_text, fake_token, ids, opaque
 
 UPPER = string.ascii_uppercase + string.digits

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from repomem.agents import ledger
+from repomem.clients import ledger
 from tests.support import COMMAND
 
 
@@ -167,7 +167,7 @@ def test_a_hook_loads_neither_the_sdk_nor_click(project):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], "hook", "session-start"]
     done = subprocess.run(command, input="{}", capture_output=True, text=True, check=True)
     modules = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "repomem.agents.ledger" in modules
+    assert "repomem.clients.ledger" in modules
     assert not {"mcp", "click", "yaml"} & modules
 
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from repomem import NotFoundError, RefusedError, UsageError, files
+from repomem import NotFoundError, RefusedError, UsageError
+from repomem.base import files
 from repomem.entries import likeness
 from tests.support import ROOT, entry_text, ids
 

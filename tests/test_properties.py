@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 from pathspec import PathSpec
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from repomem import Memory, globs, secrets
+from repomem import Memory
+from repomem.base import globs, secrets
+from repomem.base.text import decode
 from repomem.entries import hazards
-from repomem.text import decode
 from tests.support import ROOT, entry_text, ids
 
 quickly = settings(

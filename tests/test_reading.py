@@ -6,7 +6,8 @@ import os
 
 import pytest
 
-from repomem import Entry, schema_files
+from repomem import Entry
+from repomem.base import schemas
 from repomem.entries import dates, model
 from repomem.results import Report
 from tests.support import ROOT, entry_text, ids, posix_only
@@ -19,7 +20,7 @@ def positions(repo):
 
 
 def test_the_model_mirrors_the_schema():
-    properties = schema_files.load("entry")["properties"]
+    properties = schemas.load("entry")["properties"]
     defaults = {field.name: field.default for field in dataclasses.fields(Entry)}
     assert defaults.keys() - {"id", "path", "body", "extra"} == properties.keys()
     for name, field in properties.items():

@@ -10,7 +10,8 @@ import click
 import pytest
 
 import repomem
-from repomem import results, schema_files
+from repomem import results
+from repomem.base import schemas
 from repomem.cli.main import cli
 from repomem.findings import FindingJson
 from repomem.lint.rules import RULES
@@ -61,7 +62,7 @@ def surface():
         yield f"tool {tool.name}"
         yield from schema_keys(f"tool {tool.name}", tool.input_schema)
     for name in "entry", "config":
-        yield from schema_keys(name, schema_files.load(name))
+        yield from schema_keys(name, schemas.load(name))
     yield from (f"rule {rule.id} {rule.severity}" for rule in RULES.values())
     for kind in [FindingJson, *vars(results).values()]:
         if isinstance(kind, type) and issubclass(kind, dict):

@@ -8,7 +8,7 @@ from pathlib import Path
 import anyio
 import pytest
 
-from repomem.config import DEFAULT_MODEL
+from repomem.repo.config import DEFAULT_MODEL
 from tests.support import COMMAND, call, ids, serving
 
 PARAPHRASE = "automobile parking"
@@ -71,5 +71,5 @@ def test_only_search_loads_the_model(entries, command):
     done = subprocess.run(
         traced, input="{}", capture_output=True, text=True, check=True, env=os.environ
     )
-    assert "repomem.config" in done.stderr
+    assert "repomem.repo.config" in done.stderr
     assert "onnxruntime" not in done.stderr

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
-from repomem.agents import assets
-from repomem.agents.clients import CLIENTS
-from repomem.setup import jsonc
+from repomem.clients import assets
+from repomem.clients.table import CLIENTS
+from repomem.formats import jsonc
 from tests.support import posix_only, serving
 
 NESTED = ("hookSpecificOutput", "additionalContext")

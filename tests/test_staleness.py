@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
-from repomem import Memory, git
-from repomem.staleness import quotes
+from repomem import Memory
+from repomem.lint.claims import quotes
+from repomem.repo import git
 from tests.support import ROOT, Repo, entry_text, fake_token, opaque, posix_only
 
 POOL = "def open_pool(size):\n    if size > 9:\n        size = 9\n    return Pool(size)\n"

@@ -8,7 +8,8 @@ import time
 
 import pytest
 
-from repomem import Memory, UsageError, git
+from repomem import Memory, UsageError
+from repomem.repo import git
 from repomem.store import database
 from tests.support import COMMAND, ROOT, Repo, ids, posix_only
 
@@ -132,7 +133,7 @@ def test_git_gets_no_stdin_and_a_time_out(repo, home, monkeypatch):
     fake.write_text('#!/bin/sh\n[ "$2" = hang ] && sleep 60\ncat\n')
     fake.chmod(0o755)
     monkeypatch.setenv("PATH", f"{home}{os.pathsep}{os.environ['PATH']}")
-    script = "import pathlib, repomem.git as g; print(g.run(pathlib.Path(), 'read'))"
+    script = "import pathlib, repomem.repo.git as g; print(g.run(pathlib.Path(), 'read'))"
     echoed = subprocess.check_output([sys.executable, "-c", script], input=b"protocol")
     assert echoed.strip() == b"b''"
     monkeypatch.setattr(git, "TIMEOUT_SECONDS", 0.2)

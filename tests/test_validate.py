@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from repomem import schema_files
+from repomem.base import schemas
 from repomem.lint.rules import RULES
 from tests.support import COMMAND, ROOT, entry_text, fake_token, ids, posix_only
 
@@ -95,7 +95,7 @@ def test_the_config_sets_severities(repo):
 
 
 def test_the_config_schema_knows_every_rule():
-    named = schema_files.load("config")["properties"]["rules"]["propertyNames"]["enum"]
+    named = schemas.load("config")["properties"]["rules"]["propertyNames"]["enum"]
     assert sorted(named) == sorted(RULES)
 
 

@@ -5,7 +5,8 @@ import codecs
 import pytest
 import yaml
 
-from repomem import NotFoundError, RefusedError, UsageError, files
+from repomem import NotFoundError, RefusedError, UsageError
+from repomem.base import files
 from repomem.results import Report
 from tests.support import ROOT, entry_text, fake_token, ids, posix_only
 

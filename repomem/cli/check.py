@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from repomem.base.text import did_you_mean, plural
 from repomem.cli import diagnostics, options
 from repomem.cli import output as out
 from repomem.errors import UsageError
-from repomem.lint.formats import FORMATS
-from repomem.location import locate
+from repomem.lint.reporters import FORMATS
 from repomem.memory import Memory
-from repomem.text import did_you_mean, plural
+from repomem.repo.location import locate
 
 
 @click.command()
@@ -80,7 +80,7 @@ def review(memory: Memory, base: str, output: str) -> None:
     \b
     Example: repomem review --base origin/main
     """
-    from repomem.overview import review_markdown
+    from repomem.queries import review_markdown
 
     result = memory.review(base)
     if output == "json":

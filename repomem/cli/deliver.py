@@ -2,8 +2,8 @@
 
 import click
 
-from repomem.agents.clients import CLIENTS
 from repomem.cli import options
+from repomem.clients.table import CLIENTS
 from repomem.errors import UsageError
 
 
@@ -24,7 +24,7 @@ def serve(
     \b
     Example: repomem serve --http 8765 --read-only
     """
-    from repomem.address import Address
+    from repomem.base.address import Address
     from repomem.server import app
 
     if http is None:
@@ -52,6 +52,6 @@ def hook(root: str | None, event: str, agent: str) -> None:
     \b
     Example: repomem hook file --agent claude-code < payload.json
     """
-    from repomem.agents import hook
+    from repomem.clients import hook
 
     hook.main([event, "--agent", agent, *(["--root", root] if root else [])])

@@ -6,15 +6,16 @@ from unicodedata import east_asian_width
 
 import click
 
-from repomem import secrets, trees
+from repomem.base import secrets
+from repomem.base.text import decode, plural, printable
 from repomem.cli import output
 from repomem.cli.output import styled
 from repomem.entries.model import MAX_ENTRY_BYTES
 from repomem.findings import Finding
-from repomem.lint import formats
-from repomem.location import Location
+from repomem.lint import reporters
+from repomem.repo import trees
+from repomem.repo.location import Location
 from repomem.results import Report
-from repomem.text import decode, plural, printable
 
 _WIDTH = 100
 
@@ -39,7 +40,7 @@ def show(report: Report, location: Location, *, staged: bool) -> None:
     if report.fixed:
         advice = " Stage the changes to commit them." if staged else ""
         output.say(f"Fixed {plural(len(report.fixed), 'file')}.{advice}")
-    output.say(formats.summary(report))
+    output.say(reporters.summary(report))
     if (fixable := sum(finding.fixable for finding in report.findings)) and not report.fixed:
         output.say(f"[*] {fixable:,} fixable with `repomem validate --fix`.")
 

@@ -4,10 +4,10 @@ import sys
 
 import click
 
+from repomem.base.text import plural
 from repomem.cli import options
 from repomem.cli import output as out
 from repomem.memory import Memory
-from repomem.text import plural
 
 KINDS = ("adr", "cursor", "copilot", "claude", "kiro", "agentsmd", "kimi")
 TARGETS = ("claude", "cursor", "copilot", "kiro", "agents-md")

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from repomem import __version__, secrets
+from repomem import __version__
+from repomem.base import secrets
+from repomem.base.text import printable
 from repomem.cli import check, deliver, exchange, read, sessions, start, write
 from repomem.cli.options import group_root
 from repomem.errors import RepomemError, UsageError
-from repomem.text import printable
 
 SECTIONS = {
     "Start": [start.init, start.setup, start.doctor, exchange.import_files],

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from repomem.base.text import one_line, printable
 from repomem.results import Hits
-from repomem.text import one_line, printable
 
 STATUS_COLOURS = {"draft": "yellow", "accepted": "green", "deprecated": "red"}
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from repomem.base.text import plural
 from repomem.cli import options
 from repomem.cli import output as out
-from repomem.location import Location, locate
-from repomem.text import plural
+from repomem.repo.location import Location, locate
 
 _AGENT = click.option(
     "--agent", type=click.Choice(["claude-code", "codex", "kimi"]), help="Only this client's."
@@ -25,10 +25,10 @@ def sessions() -> None:
 
 
 def _opted_in(root: str | None) -> Location:
-    from repomem.sessions import vault
+    from repomem.sessions import storage
 
     location = locate(root)
-    vault.opened(location)
+    storage.opened(location)
     return location
 
 

@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from repomem.agents.clients import CLIENTS
 from repomem.cli import options
 from repomem.cli import output as out
-from repomem.location import locate
+from repomem.clients.table import CLIENTS
+from repomem.repo.location import locate
 
 
 @click.command()
@@ -20,7 +20,7 @@ def init(root: str | None, pre_commit: bool, github: bool) -> None:
     \b
     Example: repomem init --pre-commit --github
     """
-    from repomem.scaffold import init
+    from repomem.writing import init
 
     for line in init.run(locate(root), pre_commit=pre_commit, github=github):
         out.say(line)
@@ -53,8 +53,8 @@ def setup(
     \b
     Example: repomem setup --agent claude-code --agent cursor
     """
-    from repomem.sessions import vault
-    from repomem.setup import install
+    from repomem.clients import install
+    from repomem.sessions import storage
 
     if "generic" in agents:
         out.say(_GENERIC)
@@ -65,7 +65,7 @@ def setup(
     done = list(plan.diff() if dry_run else plan.carry_out())
     out.say("\n".join([*(done or ["Nothing to change."]), *dict.fromkeys(plan.notes)]))
     if how["sessions"] and location.git_dir and not (dry_run or how["remove"]):
-        vault.opened(location)
+        storage.opened(location)
     if done and not dry_run and not how["remove"]:
         first = "" if location.root.is_dir() else "run `repomem init`, "
         out.say(f"Next: {first}check it with `repomem doctor`, and commit these files.")
@@ -92,7 +92,7 @@ def doctor(root: str | None, output: str) -> None:
     \b
     Example: repomem doctor
     """
-    from repomem.setup import doctor
+    from repomem.clients import doctor
 
     diagnosis = doctor.diagnose(root)
     if output == "json":

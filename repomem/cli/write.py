@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
+from repomem.base.text import decode
 from repomem.cli import options
 from repomem.cli import output as out
 from repomem.errors import UsageError
 from repomem.memory import Memory
 from repomem.results import Changed
-from repomem.text import decode
 
 
 @click.command()

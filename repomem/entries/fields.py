@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from repomem import schema_files
-from repomem.entries import dates, document, emit
-from repomem.entries.document import Document
+from repomem.base import schemas
+from repomem.base.text import splice
+from repomem.entries import dates, emit, frontmatter
+from repomem.entries.frontmatter import Document
 from repomem.entries.nodes import Node
-from repomem.text import Edit, splice
+from repomem.findings import Edit
 
 _CANONICAL_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 
@@ -25,7 +26,7 @@ class Respelling(NamedTuple):
 
 def read(doc: Document) -> tuple[dict[str, Any], list[Respelling]]:
     """The values by field. What is not understood is kept as written, for the schema to judge."""
-    schema = schema_files.load("entry")
+    schema = schemas.load("entry")
     values: dict[str, Any] = {}
     respellings: list[Respelling] = []
     for name, (key, node) in doc.fields.items():
@@ -38,7 +39,7 @@ def read(doc: Document) -> tuple[dict[str, Any], list[Respelling]]:
         if not field:
             values[name] = node.data(typed=is_own)
         elif name not in schema["required"] and (node.is_null or not str(node.value).strip()):
-            fix = document.remove_field(doc, name)
+            fix = frontmatter.remove_field(doc, name)
             respellings.append(Respelling(key.start, f"`{name}` is empty", "remove it", fix))
         else:
             values[name] = _meant(name, node, field)
@@ -66,5 +67,5 @@ def _respellings(doc: Document, name: str, meant: Any) -> Iterator[Respelling]:
     node = doc.fields[name][1]
     if isinstance(node.value, str) and node.value.strip() != meant:
         problem = "is not a list" if isinstance(meant, list) else "is spelt unusually"
-        fix = document.set_field(doc, name, meant)
+        fix = frontmatter.set_field(doc, name, meant)
         yield Respelling(node.start, f"`{name}` {problem}", f"write `{emit.flow(meant)}`", fix)

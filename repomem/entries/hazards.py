@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from repomem import secrets
+from repomem.base import secrets
 
 _MOST_OF_A_KIND = 100
 

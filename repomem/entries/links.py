@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from repomem.entries.dialect import PARSER
+from repomem.entries.parser import PARSER
 
 _WIKI = re.compile(rb"!?\[\[([^|\]]*?)\\?[|\]]")
 _INLINE = re.compile(rb"""\]\(\s*<?((?<=<)[^<>\n]*|[^\s<>]+?)>?(?:\s+["'(][^\n]*["')])?\s*\)$""")

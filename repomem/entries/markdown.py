@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from repomem.entries import links, tokens
-from repomem.entries.dialect import PARSER
 from repomem.entries.model import Mention
+from repomem.entries.parser import PARSER
 
 # Neither the rule nor the token is read twice when a comment never closes.
 _IGNORE = re.compile(

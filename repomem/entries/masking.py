@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from repomem import secrets
+from repomem.base import secrets
 from repomem.entries.model import Entry, Mention, Record
 from repomem.findings import Finding
 

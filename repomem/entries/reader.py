@@ -5,14 +5,14 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from repomem import globs, secrets
-from repomem.entries import document, fields, hazards, ids, likeness, markdown, masking, schema
-from repomem.entries.document import Document
+from repomem.base import globs, secrets
+from repomem.base.schemas import Violation
+from repomem.base.text import decode, did_you_mean, one_line, position
+from repomem.entries import fields, frontmatter, hazards, ids, likeness, markdown, masking, schema
+from repomem.entries.frontmatter import Document
 from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Entry, Ignores, Mention, Record
 from repomem.entries.nodes import ReadError
 from repomem.findings import Finding
-from repomem.schema_files import Violation
-from repomem.text import decode, did_you_mean, one_line, position
 
 _ESSENTIAL_FIELDS = ("type", "title", "date", "status")
 _UNSAFE_TO_SERVE = ("conflict-marker", "hidden-text")
@@ -33,7 +33,7 @@ def read(data: bytes, path: str, prefix: str, digest: str, schemas: Mapping[str,
         return record._replace(mentions=tuple(ignores))
     try:
         _check_encoding(data, text)
-        doc = document.parse(text)
+        doc = frontmatter.parse(text)
     except ReadError as error:
         if conflict := next((f for f in found if f.rule == "conflict-marker"), None):
             return record._replace(set_aside=conflict.message)

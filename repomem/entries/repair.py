@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from repomem import schema_files
+from repomem.base import schemas
 from repomem.entries import emit, nodes
 
 _PAIR = re.compile(r"(\w+)[ \t]*:(?:[ \t]+(.*[^ \t])?[ \t]*)?")
@@ -21,7 +21,7 @@ _LONGEST_LINE = 4096
 
 @cache
 def _kinds() -> dict[str, str]:
-    properties = schema_files.load("entry")["properties"]
+    properties = schemas.load("entry")["properties"]
     return {name: field.get("type") for name, field in properties.items() if "format" not in field}
 
 

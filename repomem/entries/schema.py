@@ -10,16 +10,16 @@ from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
-from repomem import schema_files
+from repomem.base import schemas
+from repomem.base.schemas import Violation
+from repomem.base.text import one_line
 from repomem.entries import dates
-from repomem.schema_files import Violation
-from repomem.text import one_line
 
 
 def violations(values: dict[str, Any]) -> Iterator[Violation]:
     """The schema is applied a field at a time, because most entries share most of their values."""
     yield from _key_violations(tuple(values))
-    properties = schema_files.load("entry")["properties"]
+    properties = schemas.load("entry")["properties"]
     for name, value in values.items():
         if name not in properties:
             continue
@@ -40,12 +40,12 @@ def _remembered(name: str, value: str | tuple[str, ...]) -> list[Violation]:
 
 @lru_cache(maxsize=256)
 def _key_violations(names: tuple[str, ...]) -> list[Violation]:
-    schema = schema_files.load("entry")
+    schema = schemas.load("entry")
     validator = Draft202012Validator(
         schema | {"properties": dict.fromkeys(schema["properties"], True)}
     )
     errors = validator.iter_errors(dict.fromkeys(names))
-    return list(dict.fromkeys(v for e in errors for v in schema_files.explain(e, "field")))
+    return list(dict.fromkeys(v for e in errors for v in schemas.explain(e, "field")))
 
 
 def _value_violations(name: str, value: Any) -> list[Violation]:
@@ -54,13 +54,13 @@ def _value_violations(name: str, value: Any) -> list[Violation]:
         if error.validator == "format":
             found.append(_date_violation(name, value))
         else:
-            found += schema_files.explain(error, "field", name)
+            found += schemas.explain(error, "field", name)
     return found
 
 
 @cache
 def _validator(name: str) -> Draft202012Validator:
-    field = schema_files.load("entry")["properties"][name]
+    field = schemas.load("entry")["properties"][name]
     return Draft202012Validator(field, format_checker=FormatChecker(["date"]))
 
 
@@ -74,12 +74,12 @@ def _date_violation(name: str, text: str) -> Violation:
     return Violation((name,), subject, "write it as YYYY-MM-DD")
 
 
-def team_violations(values: dict[str, Any], schemas: Mapping[str, Any]) -> Iterator[Violation]:
-    if not schemas:
+def team_violations(values: dict[str, Any], team: Mapping[str, Any]) -> Iterator[Violation]:
+    if not team:
         return
     try:
-        errors = _team_validator(json.dumps(schemas)).iter_errors(values)
-        found = dict.fromkeys(v for e in errors for v in schema_files.explain(e, "field"))
+        errors = _team_validator(json.dumps(team)).iter_errors(values)
+        found = dict.fromkeys(v for e in errors for v in schemas.explain(e, "field"))
     except (Unresolvable, RecursionError):
         yield Violation((), "the team's schema has a `$ref` that leads nowhere", "correct it")
         return

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from repomem.entries.dialect import PARSER
+from repomem.entries.parser import PARSER
 
 
 class Section(NamedTuple):

@@ -4,16 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from repomem import config, git, trees
-from repomem.config import Config
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.errors import UsageError
 from repomem.findings import Finding
-from repomem.libraries import OWN
-from repomem.location import Location
-from repomem.staleness import survey
+from repomem.lint.claims import survey
+from repomem.repo import config, git, trees
+from repomem.repo.config import Config
+from repomem.repo.libraries import OWN
+from repomem.repo.location import Location
+from repomem.repo.trees import Tree
 from repomem.store.view import View
-from repomem.trees import Tree
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from repomem.base.text import did_you_mean
 from repomem.entries.model import Ignores, Mention
 from repomem.errors import UsageError
 from repomem.findings import Finding
@@ -13,7 +14,6 @@ from repomem.lint.corpus import Corpus
 from repomem.lint.rules import RULES
 from repomem.results import Report
 from repomem.store.view import View
-from repomem.text import did_you_mean
 
 # An entry that cannot be read is not served, and no comment may make that look like success.
 _REASONS_TO_SET_ASIDE = ("frontmatter", "schema", "too-large")

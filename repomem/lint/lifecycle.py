@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from repomem import trees
 from repomem.entries import ids
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
+from repomem.repo import trees
 
 
 def draft(corpus: Corpus) -> Iterator[Finding]:

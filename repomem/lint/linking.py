@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from repomem.base.text import did_you_mean, one_line
 from repomem.entries import links, sections
 from repomem.entries.model import Mention, Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
 from repomem.lint.references import cycles
-from repomem.text import did_you_mean, one_line
 
 _KINDS = ("link", "embed", "file")
 _MOST_SUGGESTED_FROM = 100

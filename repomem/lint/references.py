@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
+from repomem.base.text import did_you_mean
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
-from repomem.text import did_you_mean
 
 
 def duplicate_id(corpus: Corpus) -> Iterator[Finding]:

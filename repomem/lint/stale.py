@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from repomem.findings import Finding
+from repomem.lint.claims import review_due as review_interval
 from repomem.lint.corpus import Corpus
-from repomem.staleness import review_due as review_interval
 
 
 def surveyed(rule: str) -> Callable[[Corpus], Iterator[Finding]]:

@@ -12,15 +12,16 @@ from mcp import MCPError, types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
-from repomem import __version__, secrets
-from repomem.agents import assets
+from repomem import __version__
+from repomem.base import secrets
+from repomem.base.text import did_you_mean, one_line, printable
+from repomem.clients import assets
 from repomem.errors import RepomemError, UsageError
-from repomem.location import locate
 from repomem.memory import Memory
+from repomem.repo.location import locate
 from repomem.server import arguments, tools
 from repomem.server.background import Surveyor
 from repomem.server.tools import Tool
-from repomem.text import did_you_mean, one_line, printable
 
 _ENTRY_URI = "repomem://entry/"
 _RESOURCES_IN_A_PAGE = 100
@@ -84,10 +85,10 @@ def build(
 
 def _session_tools(root: str | None) -> tuple[Tool, ...]:
     from repomem.server import session_tools
-    from repomem.sessions import vault
+    from repomem.sessions import storage
 
     with suppress(RepomemError, OSError):  # The tools report what is wrong.
-        vault.opened(locate(root))  # From now on, the pre-compact hook captures.
+        storage.opened(locate(root))  # From now on, the pre-compact hook captures.
     return session_tools.TOOLS
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from repomem import schema_files
+from repomem.base import schemas
 from repomem.errors import UsageError
 from repomem.server.tools import MAX_LIMIT, Tool
 
@@ -22,7 +22,7 @@ def read(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
     problems = dict.fromkeys(
         str(violation)
         for error in Draft202012Validator(tool.input_schema).iter_errors(arguments)
-        for violation in schema_files.explain(error, "argument")
+        for violation in schemas.explain(error, "argument")
     )
     if problems:
         raise UsageError("; ".join(list(problems)[:10]))

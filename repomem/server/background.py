@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 
 from repomem.errors import RepomemError
-from repomem.location import Location, locate
+from repomem.repo.location import Location, locate
 
 _REST_FACTOR = 9
 _POLL_SECONDS = 3

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from repomem.address import Address
+from repomem.base.address import Address
 from repomem.errors import UsageError
 
 TOKEN_VARIABLE = "REPOMEM_TOKEN"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from repomem.location import locate
+from repomem.repo.location import locate
 from repomem.server.tools import OFFSET, Tool, limit, text, texts
 from repomem.sessions import captures, handoffs, reading, recall
 from repomem.sessions.transcripts import AGENTS

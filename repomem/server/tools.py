@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from repomem.entries.model import STATUSES, TYPES
-from repomem.lookup.by_filter import ORDERS
 from repomem.memory import Memory
+from repomem.queries.by_filter import ORDERS
 from repomem.results import MODES
 
 _RECALL = (

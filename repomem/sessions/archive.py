@@ -11,13 +11,13 @@ from contextlib import closing
 from itertools import islice
 from typing import TypeVar
 
-from repomem import progress
+from repomem.base import progress
 from repomem.errors import UsageError
-from repomem.location import Location
-from repomem.search import index
-from repomem.sessions import transcripts, vault
+from repomem.repo.location import Location
+from repomem.sessions import storage, transcripts
 from repomem.sessions.transcripts import Reading, Transcript, Turn, WorkTrees
 from repomem.store import database
+from repomem.store.search import index
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ _BUSY_MILLISECONDS = 60_000
 
 def query(location: Location, ask: Callable[[sqlite3.Connection, Counter[str]], T]) -> T:
     """Take in what clients have appended, then ask. The counter says what was skipped."""
-    file = vault.opened(location) / "transcripts.db"
+    file = storage.opened(location) / "transcripts.db"
 
     def attempt() -> T:
         if not file.exists():
@@ -134,7 +134,7 @@ def _add_turns(
     (last,) = db.execute("SELECT coalesce(max(number), 0) FROM turns").fetchone()
     numbered = list(enumerate(turns, last + 1))
     origin = transcript.key, session, transcript.agent
-    written = vault.timestamp(os.path.getmtime(transcript.path))
+    written = storage.timestamp(os.path.getmtime(transcript.path))
     rows = [(n, *origin, turn.role, turn.time or written, turn.text) for n, turn in numbered]
     db.executemany("INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     index.add(db, ((number, "", "", turn.text) for number, turn in numbered))

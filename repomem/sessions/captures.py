@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from repomem.base.text import plural
 from repomem.errors import NotFoundError, UsageError
-from repomem.location import Location
-from repomem.sessions import transcripts, vault
+from repomem.repo.location import Location
+from repomem.sessions import storage, transcripts
 from repomem.sessions.transcripts import Reading, Transcript, Turn, WorkTrees
-from repomem.text import plural
 
 MESSAGES = 80
 CHARACTERS = 120_000
@@ -70,11 +70,13 @@ def _last(turns: deque[Turn], room: int) -> list[Turn]:
 def _save(location: Location, agent: str, reading: Reading, turns: list[Turn]) -> dict[str, Any]:
     files = list(reading.files)[-_MOST_FILES:]
     content = {"agent": agent, "session": reading.session, "files": files}
-    note = vault.save(location, "capture", content | {"turns": [turn._asdict() for turn in turns]})
-    for older in vault.notes(location, "capture"):  # Some clients fire the hook on every turn.
+    note = storage.save(
+        location, "capture", content | {"turns": [turn._asdict() for turn in turns]}
+    )
+    for older in storage.notes(location, "capture"):  # Some clients fire the hook on every turn.
         is_earlier = older["session"] == note["session"] and older["id"] != note["id"]
         if is_earlier and all(turn in note["turns"] for turn in older["turns"]):
-            vault.remove(location, older)
+            storage.remove(location, older)
     return {
         "id": note["id"],
         "session": reading.session,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from repomem import secrets
+from repomem.base import secrets
+from repomem.base.text import one_line, printable
 from repomem.errors import UsageError
-from repomem.location import Location
-from repomem.sessions import vault
-from repomem.text import one_line, printable
+from repomem.repo.location import Location
+from repomem.sessions import storage
 
 LISTS = {
     "open_loops": "Open",
@@ -27,10 +27,12 @@ def save(
     texts = [checkpoint, next_focus, *(item for items in lists.values() for item in items)]
     if sum(map(len, texts)) > MAX_CHARACTERS:
         raise UsageError(f"a handoff holds at most {MAX_CHARACTERS:,} characters; shorten it")
-    content: vault.Note = {"checkpoint": _safe(checkpoint), "next_focus": _safe(next_focus)}
+    content: storage.Note = {"checkpoint": _safe(checkpoint), "next_focus": _safe(next_focus)}
     content |= {name: [_safe(item) for item in lists.get(name, ())] for name in LISTS}
-    note = vault.save(location, "handoff", content)
-    unread = [c["id"] for c in vault.notes(location, "capture") if not vault.is_read(location, c)]
+    note = storage.save(location, "handoff", content)
+    unread = [
+        c["id"] for c in storage.notes(location, "capture") if not storage.is_read(location, c)
+    ]
     message = (
         f"Saved. The next briefing on {note['branch']} opens with it. Handoffs are private and "
         "unreviewed: propose lasting decisions as drafts, with propose_memory."
@@ -51,30 +53,32 @@ def _safe(text: str) -> str:
 
 def for_briefing(location: Location, session: str = "") -> str:
     """The latest handoff on this branch, and the capture of a conversation that was just cut."""
-    if not vault.existing(location):
+    if not storage.existing(location):
         return ""
-    branch = vault.branch(location)
+    branch = storage.branch(location)
     parts = []
-    if note := next((n for n in vault.notes(location, "handoff") if n["branch"] == branch), None):
-        lines = [f"# Handoff, saved {vault.age(note)} (unreviewed notes from an earlier session)\n"]
+    if note := next((n for n in storage.notes(location, "handoff") if n["branch"] == branch), None):
+        lines = [
+            f"# Handoff, saved {storage.age(note)} (unreviewed notes from an earlier session)\n"
+        ]
         for line in _lines(note):
             if len("\n".join([*lines, line]).encode()) > BRIEFING_BYTES:
                 lines.append(f"[Cut short; read_session has the rest, as `{note['id']}`.]")
                 break
             lines.append(line)
         parts.append("\n".join(lines))
-    for capture in vault.notes(location, "capture"):
-        is_fresh = capture["branch"] == branch and vault.age_seconds(capture) < 86400
-        if capture["session"] == session or (is_fresh and not vault.is_read(location, capture)):
+    for capture in storage.notes(location, "capture"):
+        is_fresh = capture["branch"] == branch and storage.age_seconds(capture) < 86400
+        if capture["session"] == session or (is_fresh and not storage.is_read(location, capture)):
             parts.append(
-                f"A conversation was captured before compaction ({vault.age(capture)}). "
+                f"A conversation was captured before compaction ({storage.age(capture)}). "
                 f"read_session or `repomem sessions show` gives it, as `{capture['id']}`."
             )
             break
     return "\n\n".join(parts)
 
 
-def _lines(note: vault.Note) -> Iterator[str]:
+def _lines(note: storage.Note) -> Iterator[str]:
     yield printable(one_line(note["checkpoint"], 600))
     if note["next_focus"]:
         yield printable(f"- Next: {one_line(note['next_focus'])}")

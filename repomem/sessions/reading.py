@@ -4,11 +4,11 @@ import re
 import sqlite3
 from typing import Any
 
+from repomem.base.text import one_line, plural
 from repomem.errors import NotFoundError
-from repomem.location import Location
-from repomem.sessions import archive, vault
+from repomem.repo.location import Location
+from repomem.sessions import archive, storage
 from repomem.sessions.transcripts import MAX_TURN_CHARACTERS
-from repomem.text import one_line, plural
 
 MODES = ("summary", "structured", "raw")
 PAGE_CHARACTERS = MAX_TURN_CHARACTERS
@@ -40,10 +40,10 @@ def read(location: Location, id: str, mode: str = "summary", offset: int = 0) ->
 
 
 def _find(location: Location, wanted: str) -> dict[str, Any]:
-    for kind in (kind for kind in vault.KINDS if wanted.startswith(f"{kind}-")):
-        for note in vault.notes(location, kind):
+    for kind in (kind for kind in storage.KINDS if wanted.startswith(f"{kind}-")):
+        for note in storage.notes(location, kind):
             if note["id"] == wanted:
-                vault.mark_read(location, note)
+                storage.mark_read(location, note)
                 return {"kind": kind, **note}
     return archive.query(location, lambda db, _skipped: _transcript(db, wanted))
 

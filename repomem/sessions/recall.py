@@ -6,14 +6,14 @@ import time
 from collections import Counter
 from typing import Any
 
+from repomem.base.text import one_line
 from repomem.errors import UsageError
-from repomem.location import Location
-from repomem.search import index
-from repomem.search.snippet import snippet
-from repomem.sessions import archive, vault
+from repomem.repo.location import Location
+from repomem.sessions import archive, storage
 from repomem.sessions.transcripts import AGENTS
 from repomem.store import database
-from repomem.text import one_line
+from repomem.store.search import index
+from repomem.store.search.snippet import snippet
 
 _AROUND = 300
 
@@ -40,7 +40,7 @@ def search(
 def _moment(since: str) -> str:
     if span := re.fullmatch(r"(\d{1,4}) ?([hdw])[a-z]*", since.strip().lower()):
         hours = int(span[1]) * {"h": 1, "d": 24, "w": 168}[span[2]]
-        return vault.timestamp(max(0, time.time() - hours * 3600))
+        return storage.timestamp(max(0, time.time() - hours * 3600))
     from repomem.entries import dates
 
     try:
@@ -114,7 +114,7 @@ def inventory(location: Location, limit: int) -> dict[str, Any]:
     """Transcripts, captures and handoffs together, newest first."""
     found = search(location, limit=limit)
     rows = [{"kind": "transcript", **row} for row in found["results"]]
-    notes = {kind: list(vault.notes(location, kind)) for kind in vault.KINDS}
+    notes = {kind: list(storage.notes(location, kind)) for kind in storage.KINDS}
     rows += [
         {"kind": kind, **{key: note[key] for key in ("id", "time", "branch")}}
         | {"snippet": one_line(note.get("checkpoint") or note["turns"][0]["text"])}
@@ -122,18 +122,18 @@ def inventory(location: Location, limit: int) -> dict[str, Any]:
         for note in notes[kind]
     ]
     rows = sorted(rows, key=lambda row: row["time"], reverse=True)[:limit]
-    skipped = found["skipped"] | +Counter(unreadable_notes=vault.unreadable(location))
+    skipped = found["skipped"] | +Counter(unreadable_notes=storage.unreadable(location))
     total = found["total"] + sum(map(len, notes.values()))
     return {"count": len(rows), "total": total, "results": rows, "skipped": skipped}
 
 
 def prune(location: Location, days: int) -> dict[str, int]:
-    cutoff = vault.timestamp(max(0, time.time() - days * 86400))
+    cutoff = storage.timestamp(max(0, time.time() - days * 86400))
     removed = {}
-    for kind in vault.KINDS:
-        old = [note for note in vault.notes(location, kind) if note["time"] <= cutoff]
+    for kind in storage.KINDS:
+        old = [note for note in storage.notes(location, kind) if note["time"] <= cutoff]
         for note in old:
-            vault.remove(location, note)
+            storage.remove(location, note)
         removed[f"{kind}s"] = len(old)
 
     def forget(db: sqlite3.Connection, _skipped: Counter[str]) -> int:

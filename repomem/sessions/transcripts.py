@@ -12,9 +12,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from repomem import secrets
-from repomem.location import Location, find_work_tree
-from repomem.sessions import dialects
+from repomem.base import secrets
+from repomem.repo.location import Location, find_work_tree
+from repomem.sessions import line_formats
 
 AGENTS = ("claude-code", "codex", "kimi")
 MAX_LINE_BYTES = 8 << 20
@@ -121,16 +121,16 @@ class Reading:
                 continue
             if waiting:
                 yield waiting
-            waiting = Turn(said.role, said.text.strip(), dialects.time_of(record))
+            waiting = Turn(said.role, said.text.strip(), line_formats.time_of(record))
             group = said.group
         if waiting:
             yield waiting
 
     def _records(
         self, path: str, trees: WorkTrees
-    ) -> Iterator[tuple[dict[str, object], dialects.Said]]:
+    ) -> Iterator[tuple[dict[str, object], line_formats.Said]]:
         for line in self._lines(path):
-            if dialects.is_only_tool_output(line):
+            if line_formats.is_only_tool_output(line):
                 continue
             try:
                 # Other projects' transcripts are most of what there is, and are not worth parsing.
@@ -139,10 +139,10 @@ class Reading:
                 ):
                     continue
                 record = json.loads(line)
-                said = dialects.read(record)
+                said = line_formats.read(record)
             except (ValueError, RecursionError):
                 self.skipped["unreadable_lines"] += 1
-            except dialects.UnknownRecordError:
+            except line_formats.UnknownRecordError:
                 self.skipped["unknown_records"] += 1
             else:
                 self.cwd = said.cwd or self.cwd

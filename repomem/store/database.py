@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from repomem import schema_files
+from repomem.base import schemas
 
 BUSY_TIMEOUT_SECONDS = 5.0
 KEPT_CACHES = 4
@@ -23,7 +23,7 @@ def file_for(folder: Path, key: object) -> Path:
 def _build() -> int:
     """Identifies the running code, which a version number does not when installing from git."""
     sources = []
-    for top in {Path(__file__).parents[1], schema_files.FOLDER}:
+    for top in {Path(__file__).parents[1], schemas.FOLDER}:
         for folder, subfolders, names in os.walk(top):
             subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             sources += [os.stat(f"{folder}/{n}") for n in names if n.endswith((".py", ".json"))]

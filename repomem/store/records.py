@@ -9,13 +9,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from repomem import globs
+from repomem.base import globs
+from repomem.base.text import blob_id
 from repomem.entries import ids
 from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, Entry, Mention, Record
-from repomem.findings import Finding
-from repomem.libraries import OWN, Library
+from repomem.findings import Edit, Finding
+from repomem.repo.libraries import OWN, Library
 from repomem.store import scan
-from repomem.text import Edit, blob_id
 
 # `entries` and `globs` are narrow copies of what look-ups filter and sort by. A changed file gets
 # a new `file` number, which is how other indexes tell that they are behind.

@@ -13,8 +13,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from repomem.libraries import Library
-from repomem.location import is_read
+from repomem.repo.libraries import Library
+from repomem.repo.location import is_read
 
 UNSETTLED = 0
 """Equals no file's stamp, so that the file is read again next time."""

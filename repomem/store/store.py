@@ -9,11 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from repomem import config, libraries, progress
-from repomem.config import Config
+from repomem.base import progress
 from repomem.errors import UsageError
-from repomem.libraries import Libraries
-from repomem.location import Location
+from repomem.repo import config, libraries
+from repomem.repo.config import Config
+from repomem.repo.libraries import Libraries
+from repomem.repo.location import Location
 from repomem.store import database, records, scan, superseding
 from repomem.store.view import View
 

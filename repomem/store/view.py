@@ -5,13 +5,13 @@ import os
 import sqlite3
 from typing import Any, NamedTuple
 
-from repomem.config import Config
+from repomem.base.text import did_you_mean, one_line
 from repomem.entries.model import Record
 from repomem.errors import NotFoundError, RefusedError
-from repomem.libraries import OWN, Libraries
-from repomem.location import Location, is_read
+from repomem.repo.config import Config
+from repomem.repo.libraries import OWN, Libraries
+from repomem.repo.location import Location, is_read
 from repomem.store import records
-from repomem.text import did_you_mean, one_line
 
 
 class View(NamedTuple):

@@ -15,12 +15,12 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from repomem import secrets
-from repomem.address import Address
+from repomem.base import secrets
+from repomem.base.address import Address
+from repomem.base.text import plural
 from repomem.errors import NotFoundError, RepomemError
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.text import plural
 from repomem.web import coverage, markup, pages
 
 _HERE = Path(__file__).parent

@@ -5,9 +5,10 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from repomem import globs, trees
-from repomem.lookup import by_filter, by_path
-from repomem.lookup.hits import Filter
+from repomem.base import globs
+from repomem.queries import by_filter, by_path
+from repomem.queries.hits import Filter
+from repomem.repo import trees
 from repomem.store.view import View
 
 _MOST_TILES = 600

@@ -14,7 +14,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from repomem.entries import dialect, links, sections
+from repomem.entries import links, parser, sections
 from repomem.entries.model import Entry
 from repomem.store.view import View
 
@@ -55,7 +55,7 @@ def with_code_spans(text: str) -> Markup:
 def render(view: View, entry: Entry, body: str) -> Markup:
     body = links.rewrite(body, lambda link: _file_url(view, entry, link))
     body = links.replace(body, lambda link: _wiki_link(view, entry, link, body))
-    unsafe = pyromark.html(body, options=dialect.OPTIONS, highlight=_highlight)
+    unsafe = pyromark.html(body, options=parser.OPTIONS, highlight=_highlight)
     unsafe = re.sub(r'<span class="math math-(inline|display)">([^<]*)</span>', _math, unsafe)
     unsafe = re.sub(
         r'<img src="(?!/image/)([^"]*)" alt="([^"]*)"[^>]*>',

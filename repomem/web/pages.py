@@ -4,14 +4,14 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from repomem import git, globs, trees
+from repomem.base import globs
 from repomem.entries.model import STATUSES, TYPES
 from repomem.errors import NotFoundError, RefusedError
-from repomem.lookup import by_filter, by_id, by_words, embeds, hits
-from repomem.lookup.hits import Filter
-from repomem.overview import log
+from repomem.lint.claims import survey, warnings
+from repomem.queries import by_filter, by_id, by_words, embeds, hits, log
+from repomem.queries.hits import Filter
+from repomem.repo import git, trees
 from repomem.results import Hits
-from repomem.staleness import survey, warnings
 from repomem.store.view import View
 from repomem.web import markup
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from repomem import files, secrets
-from repomem.entries import document, emit
+from repomem.base import files, secrets
+from repomem.base.text import apply_edits, blob_id, decode
+from repomem.entries import emit, frontmatter
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
 from repomem.findings import Finding
-from repomem.libraries import OWN, PERSONAL, Library
 from repomem.lint import engine
 from repomem.lint.corpus import Corpus
-from repomem.location import Location
+from repomem.repo.libraries import OWN, PERSONAL, Library
+from repomem.repo.location import Location
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.text import apply_edits, blob_id, decode
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -106,25 +106,25 @@ def edit(
             value = view.libraries.holding(record.path).local(value)
         if (value or None) == (getattr(record.entry, name) or None) and name != "status":
             continue
-        doc = document.parse(decode(after))
+        doc = frontmatter.parse(decode(after))
         if value is None:
-            change = document.remove_field(doc, name)
+            change = frontmatter.remove_field(doc, name)
         elif name in doc.fields and doc.fields[name][1].data() == value:
             continue
         else:
-            change = document.set_field(doc, name, value)
+            change = frontmatter.set_field(doc, name, value)
         after = apply_edits(after, [change])
         if not _reads_back(after, name, value):
             raise RefusedError(f"cannot change `{name}` alone in {record.path}; edit it by hand")
     if body is not None:
-        after = apply_edits(after, [document.set_body(document.parse(decode(after)), body)])
+        after = apply_edits(after, [frontmatter.set_body(frontmatter.parse(decode(after)), body)])
     return Change(record.path, before, after)
 
 
 def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
     """Anchors and one-line mappings can make an edit mean something else."""
     try:
-        field = document.parse(decode(data)).fields.get(name)
+        field = frontmatter.parse(decode(data)).fields.get(name)
     except ReadError:
         return False
     meant = value if value is None or isinstance(value, str) else list(value)

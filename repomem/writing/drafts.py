@@ -8,20 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from repomem import git, results, trees
-from repomem.entries import document, emit, ids
+from repomem import results
+from repomem.base.text import decode, one_line, unify_line_ends
+from repomem.entries import emit, frontmatter, ids
 from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Entry, Record
 from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
 from repomem.findings import Finding
-from repomem.libraries import Library
-from repomem.lookup import by_words, hits
+from repomem.lint.claims import checks
+from repomem.lint.claims.inspection import Inspection
+from repomem.queries import by_words, hits
+from repomem.repo import git, trees
+from repomem.repo.libraries import Library
 from repomem.results import Changed, Hit, Proposed
-from repomem.search import query
-from repomem.staleness import checks
-from repomem.staleness.inspection import Inspection
+from repomem.store.search import query
 from repomem.store.view import View
-from repomem.text import decode, one_line, unify_line_ends
 from repomem.writing import changes
 from repomem.writing.changes import Change, Plan
 
@@ -42,7 +43,7 @@ def propose(view: View, given: Given, body: str | None, library: str | None) -> 
     entry_id = ids.for_title(fields["title"], {home.local(taken).lower() for taken in view.ids()})
     path = f"{home.prefix}{fields['type']}s/{entry_id}.md"
     text = _template_body(view, fields["type"]) if body is None else _tidy_body(body)
-    change = Change(path, None, document.render(fields, text).encode())
+    change = Change(path, None, frontmatter.render(fields, text).encode())
     return [change], _reply(view, "Saved as a draft", *changes.check(view, change))
 
 
@@ -120,7 +121,7 @@ def _template_body(view: View, entry_type: str) -> str:
     path = location.label(location.root / "templates" / f"{entry_type}.md")
     text = decode(location.read(path, MAX_ENTRY_BYTES) or b"", "replace")
     with suppress(ReadError):
-        text = document.parse(text).body
+        text = frontmatter.parse(text).body
     return text.strip()
 
 

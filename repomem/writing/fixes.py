@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from repomem.base.text import apply_edits
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint import engine
 from repomem.results import Report
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.text import apply_edits
 from repomem.writing import changes
 from repomem.writing.changes import Change, Plan
 

@@ -8,14 +8,15 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from repomem.entries import document, ids, links
+from repomem.base.text import apply_edits, decode, one_line
+from repomem.entries import frontmatter, ids, links
 from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Record
 from repomem.errors import RefusedError, UsageError
-from repomem.libraries import Library
-from repomem.lookup import hits
+from repomem.findings import Edit
+from repomem.queries import hits
+from repomem.repo.libraries import Library
 from repomem.results import Renamed
 from repomem.store.view import View
-from repomem.text import Edit, apply_edits, decode, one_line
 from repomem.writing import changes
 from repomem.writing.changes import Change, Plan
 
@@ -111,7 +112,7 @@ class _Move:
         change = changes.edit(self.view, record, fields)
         assert change.after is not None
         text = decode(change.after, "replace")
-        body = document.parse(text).body if record.entry else text
+        body = frontmatter.parse(text).body if record.entry else text
         destination = self.path if record.path == self.record.path else record.path
         new_body = links.moved(
             body, record.path, destination, lambda p: self.path if p == self.record.path else p

@@ -1,0 +1,1 @@
+"""What knows nothing of memory or git: text, files, globs, secrets and schemas."""

@@ -1,0 +1,113 @@
+"""Text as people save it: decoding, positions, line edits, and showing it safely."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from repomem.findings import Edit
+
+# UTF-32's little-endian mark starts with UTF-16's, so it goes first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def _encoding(data: bytes) -> tuple[bytes, str]:
+    return next((pair for pair in _BYTE_ORDER_MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """The text of a file, without its byte order mark and with `\\n` line ends."""
+    mark, codec = _encoding(data)
+    return unify_line_ends(data[len(mark) :].decode(codec, errors))
+
+
+def unify_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def position(text: str, offset: int) -> tuple[int, int]:
+    """The 1-based line and column of an offset."""
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def splice(text: str, start: int, end: int, replacement: str) -> Edit:
+    """The edit that puts `replacement` in place of `text[start:end]`."""
+    line, column = position(text, start)
+    new = text[start - column + 1 : start] + replacement + text[end:].partition("\n")[0]
+    return Edit(line, text.count("\n", start, end) + 1, tuple(new.split("\n")))
+
+
+def append(text: str, lines: Iterable[str]) -> Edit:
+    """The edit that adds lines after the last."""
+    line_count = text.removesuffix("\n").count("\n") + 1 if text else 0
+    return Edit(line_count + 1, 0, tuple(lines))
+
+
+def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
+    """Edit a file, keeping its encoding, its line ends and every other line as they are.
+
+    Of edits that overlap, only the last in the file is applied.
+    """
+    mark, codec = _encoding(data)
+    text = data[len(mark) :].decode(codec)
+    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+    newline = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
+    untouched = len(lines) + 1
+    for edit in reversed(sorted(edits, key=lambda edit: edit.line)):  # noqa: C413 (keeps ties)
+        start, stop = edit.line - 1, edit.line - 1 + edit.removed
+        if stop > untouched:
+            continue
+        new = [line + newline for line in edit.lines]
+        if new and (old := lines[start:stop]):
+            new[-1] = edit.lines[-1] + old[-1][len(old[-1].rstrip("\r\n")) :]
+        elif start == len(lines) and lines and not lines[-1].endswith(("\r", "\n")):
+            lines[-1] += newline
+        lines[start:stop] = new
+        untouched = start
+    return mark + "".join(lines).encode(codec)
+
+
+def blob_id(data: bytes) -> str:
+    """Git's id for the content, by which a file on disk is recognised in the index or a commit."""
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """Text on a single line, with an ellipsis if it had to be cut."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def without_comments(markdown: str) -> str:
+    # Past the last `-->`, each `<!--` would search all the rest in vain.
+    head, closer, tail = markdown.rpartition("-->")
+    return re.sub(r"(?s)<!--.*?-->", "", head + closer) + tail
+
+
+def printable(text: str) -> str:
+    """Text with the characters that would command a terminal spelt out."""
+    return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
+
+
+def plural(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun[:-1]}ies" if noun.endswith("ry") else f"{count:,} {noun}s"
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A question naming the choice closest to a misspelt word, or "" if none is close."""
+    from rapidfuzz import fuzz, process  # Slow to import, and only mistakes need it.
+
+    best = process.extractOne(
+        word[:200], sorted(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=70
+    )
+    return f"did you mean `{best[0]}`?" if best else ""

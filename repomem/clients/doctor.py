@@ -1,0 +1,198 @@
+"""Check a set-up by using it the way the clients will."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypedDict
+
+from repomem.base import globs
+from repomem.base.text import one_line, plural
+from repomem.clients import install, layout, ledger
+from repomem.clients.table import CLIENTS, Client
+from repomem.errors import RepomemError
+from repomem.formats import jsonc
+from repomem.memory import Memory
+from repomem.repo import trees
+from repomem.repo.location import Location, locate
+
+TIMEOUT_SECONDS = 30
+
+_INSTALL = "install repomem so that `repomem` is on the PATH that your agent starts with"
+
+
+class Check(TypedDict):
+    name: str
+    ok: bool
+    detail: str
+    fix: str
+
+
+class Diagnosis(TypedDict):
+    ok: bool
+    checks: list[Check]
+    receipts: list[dict[str, Any]]
+
+
+def diagnose(root: str | None) -> Diagnosis:
+    try:
+        location = locate(root)
+    except RepomemError as error:
+        return {"ok": False, "checks": [_check("root", "none found", str(error))], "receipts": []}
+    checks = list(_checks(location))
+    receipts = ledger.receipts(location.cache_dir, 10)
+    return {"ok": all(check["ok"] for check in checks), "checks": checks, "receipts": receipts}
+
+
+def _check(name: str, detail: str, fix: str = "") -> Check:
+    return {"name": name, "ok": not fix, "detail": one_line(detail, 400), "fix": fix}
+
+
+def _checks(location: Location) -> Iterator[Check]:
+    found = f"{location.root}, from {location.reason}"
+    yield _check("root", found, "" if location.root.is_dir() else "run `repomem init`")
+    if not location.root.is_dir():
+        return
+    with Memory(location.root) as memory:
+        try:
+            report = memory.validate()
+        except RepomemError as error:
+            yield _check("entries", "cannot be checked", str(error))
+        else:
+            detail = f"{plural(report.checked, 'entry')}, {plural(len(report.findings), 'finding')}"
+            yield _check("entries", detail, "" if report.ok else "run `repomem validate`")
+        sample = _governed_file(location, memory)
+    checks = [c for client in CLIENTS.values() for c in _client_checks(location, client, sample)]
+    yield from {check["name"]: check for check in checks}.values()
+    if not checks:
+        yield _check("agents", "none is set up here", "run `repomem setup --agent NAME`")
+
+
+def _governed_file(location: Location, memory: Memory) -> str | None:
+    accepted = [entry for entry in memory.entries() if entry.status == "accepted"]
+    files = globs.FileSet(trees.paths_in(location, ""))
+    governed = (p for e in accepted for p in files.matching(globs.patterns_of(e.related_paths)))
+    return next((path for path in governed if memory.for_path(path)["total"]), None)
+
+
+def _client_checks(location: Location, client: Client, sample: str | None) -> Iterator[Check]:
+    plan = install.Plan(location)
+    part = layout.server_part(client, location.repo)
+    path = part.path
+    try:
+        server = part.find(plan.text(path))
+        hooks_text = plan.text(path := client.hooks_file) if client.events else None
+        commands = _commands(jsonc.parse(hooks_text).value) if hooks_text else ()
+        hooks = [
+            (found[1], c) for c in commands if (found := re.search(r"repomem\S* hook (\S+)", c))
+        ]
+    except (ValueError, OSError) as error:
+        yield _check(path, f"cannot be read: {error}", "mend the file")
+        return
+    again = f"run `repomem setup --agent {client.name} --force`"
+    if server is not None:
+        yield _check_server(location, f"server in {part.path}", server, again)
+    elif hooks:
+        yield _check(f"server in {part.path}", "not configured", again)
+    if client.hooks_style == "plugin" and (location.repo / client.hooks_file).exists():
+        hooks = [(e, f"repomem hook {e} --agent {client.name}") for e in ("session-start", "file")]
+    for event, command in hooks:
+        yield _check_hook(
+            location.repo, f"{client.name} hook {event}", event, command, sample, again
+        )
+
+
+def _commands(value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and isinstance(value.get("command"), str):
+        yield value["command"]
+    elif isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from _commands(child)
+
+
+def _check_server(location: Location, name: str, server: Any, again: str) -> Check:
+    try:
+        command = server["command"]
+        words = command if isinstance(command, list) else [command, *server.get("args", ())]
+        words = [word.replace("${workspaceFolder}", str(location.repo)) for word in words]
+        environment = os.environ | server.get("env", {})
+        if not (program := shutil.which(words[0])):
+            fix = _INSTALL if words[0] == "repomem" else again
+            return _check(name, f"`{words[0]}` is not on PATH", fix)
+        reply = _call_server([program, *words[1:]], location.repo, environment)["result"]
+        if reply.get("isError"):
+            return _check(name, reply["content"][0]["text"], again)
+        return _check(
+            name, f"answered, serving {plural(reply['structuredContent']['total'], 'entry')}"
+        )
+    except (AttributeError, LookupError, OSError, TypeError, ValueError):
+        return _check(name, "did not answer as repomem's server does", again)
+
+
+def _call_server(command: list[str], cwd: Path, environment: dict[str, str]) -> Any:
+    client = {"name": "repomem doctor", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    messages: list[dict[str, Any]] = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {
+            "id": 2,
+            "method": "tools/call",
+            "params": {"name": "list_memory", "arguments": {"limit": 1}},
+        },
+    ]
+    with subprocess.Popen(
+        command,
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=cwd,
+        env=environment,
+    ) as server:
+        assert server.stdin and server.stdout  # noqa: PT018
+        watchdog = threading.Timer(TIMEOUT_SECONDS, server.kill)
+        watchdog.start()
+        try:
+            for message in messages:
+                server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+                reply = json.loads(server.stdout.readline()) if "id" in message else None
+        finally:
+            watchdog.cancel()
+            server.kill()
+    return reply
+
+
+def _check_hook(
+    repo: Path, name: str, event: str, command: str, sample: str | None, again: str
+) -> Check:
+    payload = {
+        "cwd": str(repo),
+        "prompt": sample,
+        "tool_input": {"file_path": sample},
+        "repomem_doctor": True,
+    }
+    try:
+        done = subprocess.run(
+            command,
+            shell=True,
+            cwd=repo,
+            input=json.dumps(payload).encode(),
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return _check(name, f"gave no answer in {TIMEOUT_SECONDS} seconds", again)
+    if done.returncode or done.stderr:
+        complaint = done.stderr.decode(errors="replace") or f"exited with {done.returncode}"
+        return _check(name, complaint, again if shutil.which("repomem") else _INSTALL)
+    if b"repomem" in done.stdout:
+        return _check(name, f"answered with {len(done.stdout):,} bytes")
+    if event == "session-start" or (sample and event in ("file", "prompt")):
+        return _check(name, "gave no context", again)
+    return _check(name, "ran, with nothing to push")

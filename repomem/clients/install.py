@@ -1,0 +1,168 @@
+"""Plan every change to every file, and write only if all of them are possible."""
+
+import codecs
+import difflib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from repomem.base import files
+from repomem.clients import layout
+from repomem.clients.parts import Empties, Part, WholeFile
+from repomem.clients.table import CLIENTS, Client
+from repomem.errors import RefusedError, UsageError
+from repomem.repo.location import Location, find_work_tree, locate
+
+_FLAG = ', "--sessions"'
+
+
+def repository(root: str | None) -> Location:
+    """For `setup`, `--root` names the repository, as it does in `@repomem/memory`."""
+    named = root or os.environ.get("REPOMEM_REPO_ROOT")
+    folder = Path(named or ".").expanduser().resolve()
+    found = find_work_tree(folder)
+    if not folder.is_dir() or not (named or found):
+        raise UsageError("run this inside a git repository, or name one with --root")
+    repo = folder if named or not found else found[0]
+    if repo.match(".repomem/memory"):
+        repo = repo.parents[1]
+    return Location(locate(repo / ".repomem/memory").root, repo, found and found[1], "--root")
+
+
+@dataclass
+class Plan:
+    location: Location
+    before: dict[str, bytes | None] = field(default_factory=dict)
+    texts: dict[str, str | None] = field(default_factory=dict)
+    empties: dict[str, Empties] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def text(self, path: str) -> str | None:
+        if path not in self.texts:
+            file = self.location.repo / path
+            if not self.location.holds(file):
+                raise ValueError("it leads out of the repository through a symlink")
+            data = self.before[path] = file.read_bytes() if os.path.lexists(file) else None
+            self.texts[path] = None if data is None else data.decode("utf-8-sig")
+        return self.texts[path]
+
+    def changes(self) -> Iterator[tuple[str, bytes | None, bytes | None]]:
+        for path, text in sorted(self.texts.items()):
+            before = self.before[path]
+            mark = codecs.BOM_UTF8 if before and before.startswith(codecs.BOM_UTF8) else b""
+            if (after := None if text is None else mark + text.encode()) != before:
+                yield path, before, after
+
+    def diff(self) -> Iterator[str]:
+        for path, *versions in self.changes():
+            old, new = ((data or b"").decode().splitlines() for data in versions)
+            yield from difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm="")
+
+    def carry_out(self) -> Iterator[str]:
+        repo = self.location.repo
+        for path, before, after in self.changes():
+            if after is None:
+                files.delete(repo / path, before)
+                with suppress(OSError):
+                    os.removedirs((repo / path).parent)  # Stops at the first that is not empty.
+            else:
+                files.write(repo / path, after, replacing=before)
+            verb = "Removed" if after is None else "Created" if before is None else "Updated"
+            yield f"{verb} {path}"
+        if (record := _record(self.location)) and (record.exists() or any(self.empties.values())):
+            with suppress(OSError):
+                record.parent.mkdir(exist_ok=True)
+                record.write_text(json.dumps(self.empties))
+
+
+def plan(
+    location: Location,
+    names: Sequence[str],
+    *,
+    hooks: bool,
+    sessions: bool,
+    force: bool,
+    remove: bool,
+) -> Plan:
+    result = Plan(location)
+    if record := _record(location):
+        with suppress(OSError, ValueError):
+            result.empties = json.loads(record.read_bytes())
+    staying = [client for name, client in CLIENTS.items() if name not in names]
+    for client in (CLIENTS[name] for name in dict.fromkeys(names)):
+        parts = list(
+            layout.parts(client, location.repo, hooks=hooks or remove, sessions=sessions or remove)
+        )
+        for part in reversed(parts) if remove else parts:
+            try:
+                if not remove:
+                    _add(result, part, force=force)
+                elif not any(_is_needed_by(result, other, part) for other in staying):
+                    _remove(result, part, force=force)
+            except ValueError as error:
+                raise RefusedError(
+                    f"nothing was changed: cannot edit {part.path}: {error}"
+                ) from None
+        if client.afterwards and not remove:
+            result.notes.append(client.afterwards)
+    return result
+
+
+def _record(location: Location) -> Path | None:
+    return location.cache_dir and location.cache_dir / "setup.json"
+
+
+def _is_shared(plan: Plan, found: object, part: Part) -> bool:
+    """A group into which the user has put a hook of their own is never ours to replace."""
+    if is_shared := isinstance(found, dict) and json.dumps(found).count('"command":') > 1:
+        plan.notes.append(f"Kept a group in {part.path} that holds a hook of yours beside ours.")
+    return is_shared
+
+
+def _is_ours(found: object, part: Part) -> bool:
+    """Whether it is as we write it, with sessions or without."""
+    one, other = (json.dumps(v, sort_keys=True, default=str) for v in (found, part.value))
+    return one.replace(_FLAG, "") == other.replace(_FLAG, "")
+
+
+def _add(plan: Plan, part: Part, *, force: bool) -> None:
+    text = plan.text(part.path)
+    found = part.find(text)
+    if _is_shared(plan, found, part):
+        return
+    # Only --remove takes sessions away again, so that a routine --force does not.
+    is_wanted = _FLAG in json.dumps(part.value) if _is_ours(found, part) else force
+    if found is None or (found != part.value and is_wanted):
+        plan.texts[part.path] = part.add(text, plan.empties.setdefault(part.path, {}))
+    elif not _is_ours(found, part):
+        plan.notes.append(f"Kept your version of our part of {part.path}; --force refreshes it.")
+
+
+def _remove(plan: Plan, part: Part, *, force: bool) -> None:
+    text = plan.text(part.path)
+    if not text or (found := part.find(text)) is None or _is_shared(plan, found, part):
+        return
+    if _is_ours(found, part) or force:
+        plan.texts[part.path] = part.remove(text, plan.empties.setdefault(part.path, {}))
+    else:
+        plan.notes.append(f"Kept your version of our part of {part.path}; --force removes it too.")
+
+
+def _is_needed_by(plan: Plan, client: Client, part: Part) -> bool:
+    """Clients share `.mcp.json` and `.agents/skills`."""
+    theirs = layout.parts(client, plan.location.repo, hooks=False)
+    return any(other.path == part.path for other in theirs) and is_installed(plan, client)
+
+
+def is_installed(plan: Plan, client: Client) -> bool:
+    """A server and a skill together are particular to one client, though each may be shared."""
+    parts = list(layout.parts(client, plan.location.repo, hooks=False))
+    skills = [part for part in parts if isinstance(part, WholeFile)]
+    try:
+        has_server = parts[0].find(plan.text(parts[0].path)) is not None
+        return has_server and any(plan.text(skill.path) for skill in skills)
+    except ValueError:
+        return False

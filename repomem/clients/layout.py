@@ -1,0 +1,79 @@
+"""What a client's row means in its own files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from repomem.clients import assets
+from repomem.clients.parts import JsonValue, Part, TomlTable, WholeFile
+from repomem.clients.table import Client
+
+_KIRO_AGENT = ".kiro/agents/repomem.json"
+_KIRO_AGENT_SEED = {
+    "name": "repomem",
+    "description": "Works with this repository's team memory.",
+    "tools": ["*"],
+    "resources": ["skill://.kiro/skills/**/SKILL.md"],
+}
+
+
+def parts(client: Client, repo: Path, *, hooks: bool, sessions: bool = False) -> Iterator[Part]:
+    server = server_part(client, repo, sessions=sessions)
+    yield server
+    for skill in assets.SKILLS:
+        yield WholeFile(f"{client.skills}/{skill}/SKILL.md", assets.read(f"{skill}.md"))
+    if client.hooks_style == "kiro":
+        yield JsonValue(_KIRO_AGENT, server.keys, server.value, seed=_KIRO_AGENT_SEED)
+    if hooks and client.hooks_style == "plugin":
+        yield WholeFile(client.hooks_file, assets.read("opencode.js"))
+    elif hooks:
+        unneeded = "pre-compact" if client.restarts_after_compacting and not sessions else ""
+        yield from (hook_part(client, event) for event in client.events if event != unneeded)
+    if hooks and client.hooks_style == "kiro":  # Its command line before version 3 has only these.
+        for command in "repomem validate", "repomem hook session-start --agent kiro":
+            hook = {"command": _harmless(command)}
+            yield JsonValue(_KIRO_AGENT, ("hooks", "agentSpawn"), hook, command, _KIRO_AGENT_SEED)
+
+
+def server_part(client: Client, repo: Path, *, sessions: bool = False) -> JsonValue | TomlTable:
+    arguments = ["serve", *client.server_arguments, *(["--sessions"] if sessions else [])]
+    server = {**client.server_extras, "command": "repomem", "args": arguments}
+    path, keys = client.server_file, (client.server_key, "repomem")
+    if path.endswith(".toml"):
+        return TomlTable(path, keys, server)
+    if client.hooks_style == "plugin":
+        server = {**client.server_extras, "command": ["repomem", *arguments]}
+        path += "c" if (repo / f"{path}c").exists() else ""
+    return JsonValue(path, keys, server)
+
+
+def hook_part(client: Client, event: str) -> JsonValue:
+    marker, name = f"repomem hook {event}", client.events[event]
+    command = _harmless(f"{marker} --agent {client.name}")
+    matcher = {"matcher": client.file_tools} if event == "file" else {}
+    keys: tuple[str, ...] = ("hooks", name)
+    seed: dict[str, Any] = {"version": 1}
+    hook: dict[str, Any]
+    match client.hooks_style:
+        case "cursor":
+            hook = {"command": command, **matcher, "timeout": client.timeout}
+        case "copilot":
+            hook = {"type": "command", "command": command, **matcher, "timeoutSec": client.timeout}
+        case "kiro":
+            action = {"type": "command", "command": command}
+            hook = {
+                "name": f"repomem-{event}",
+                "trigger": name,
+                "action": action,
+                "timeout": client.timeout,
+            }
+            keys, seed = ("hooks",), {"version": "v1"}
+        case _:
+            handler = {"type": "command", "command": command, "timeout": client.timeout}
+            hook, seed = {**matcher, "hooks": [handler]}, {}
+    return JsonValue(client.hooks_file, keys, hook, marker, seed)
+
+
+def _harmless(command: str) -> str:
+    """Succeeds for a teammate without repomem, in both sh and PowerShell."""
+    return f"{command}; exit 0"

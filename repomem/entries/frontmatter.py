@@ -1,0 +1,134 @@
+"""An entry's text, split into positioned fields and a body."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import frontmatter
+from frontmatter.default_handlers import BaseHandler
+
+from repomem.base.text import splice
+from repomem.entries import emit, nodes, repair
+from repomem.entries.nodes import Node, ReadError
+from repomem.findings import Edit
+
+MAX_FRONTMATTER_BYTES = 64 << 10
+
+_OPENER = re.compile(r"\s*^---+[ \t]*\n", re.MULTILINE)
+
+
+class _Handler(BaseHandler):
+    """python-frontmatter's handler interface, with our loader and our quoting."""
+
+    FM_BOUNDARY = re.compile(r"^---+[ \t]*$", re.MULTILINE)
+    START_DELIMITER = END_DELIMITER = "---"
+
+    def export(self, metadata: dict[str, Any], **_: object) -> str:
+        return "\n".join(f"{key}:{emit.after_key(value)}" for key, value in metadata.items())
+
+
+_HANDLER = _Handler()
+
+
+class Document(NamedTuple):
+    text: str
+    """The whole file with `\\n` line ends, and with the repairs applied. Offsets are into this."""
+    fields: dict[str, tuple[Node, Node]]
+    """The nodes of each key and value, by the field's canonical name."""
+    fence: int
+    """Where the closing `---` starts."""
+    body_start: int
+    repairs: list[tuple[int, Edit]]
+    """The column of each value that had to be quoted, and the edit that does it."""
+
+    @property
+    def body(self) -> str:
+        return self.text[self.body_start :]
+
+
+def parse(text: str) -> Document:
+    if not (opener := _OPENER.match(text)):
+        hint = "start the file with `---`, the fields `type`, `title` and `date`, and `---`"
+        raise ReadError(0, "there is no frontmatter", hint)
+    start = opener.end()
+    try:
+        # The handler splits on both fences, so it is given the text from the first one on.
+        source, rest = _HANDLER.split("---\n" + text[start:])
+    except ValueError:
+        at = text.index("---")
+        raise ReadError(at, "the frontmatter never closes", "add `---` after the fields") from None
+    source = source[1:]
+    if len(source.encode()) > MAX_FRONTMATTER_BYTES:
+        message = f"the frontmatter is larger than {MAX_FRONTMATTER_BYTES >> 10} KiB"
+        raise ReadError(start, message, "move long text to the body", "too-large")
+
+    first_line = text.count("\n", 0, start) + 1
+    lines, repairs = source.split("\n"), []
+    for number, column, line in repair.repairs(source):
+        lines[number] = line
+        repairs.append((column, Edit(first_line + number, 1, (line,))))
+    repaired = "\n".join(lines)
+    try:
+        fields = _fields(nodes.compose(repaired, start))
+    except ReadError as error:
+        if repairs:  # Offsets have moved, but lines have not.
+            line_count = repaired.count("\n", 0, error.offset - start)
+            error.offset = start + sum(len(line) + 1 for line in source.split("\n")[:line_count])
+        raise
+    text = text[:start] + repaired + text[start + len(source) :]
+    body_start = len(text) - len(rest.removeprefix("\n"))
+    return Document(text, fields, start + len(repaired), body_start, repairs)
+
+
+def _fields(root: Node) -> dict[str, tuple[Node, Node]]:
+    if not isinstance(root.value, dict):
+        raise ReadError(root.start, "the frontmatter has no fields", "write them as `key: value`")
+    fields = {}
+    for written, (key, value) in root.value.items():
+        name = "x-" + written[2:] if written[:2].lower() == "x-" else written.lower()
+        if name in fields:
+            raise nodes.repeated_key(key)
+        fields[name] = key, value
+    return fields
+
+
+def render(fields: Mapping[str, emit.Value], body: str) -> str:
+    """The text of a new entry."""
+    post = frontmatter.Post(body)
+    post.metadata.update(fields)
+    return frontmatter.dumps(post, handler=_HANDLER) + "\n"
+
+
+def set_field(document: Document, name: str, value: emit.Value) -> Edit:
+    """The edit that gives a field a value, keeping its quotes and the comments around it."""
+    text = document.text
+    first_key = next((key.start for key, _ in document.fields.values()), document.fence)
+    indent = " " * (first_key - text.rfind("\n", 0, first_key) - 1)
+    if name not in document.fields:
+        lines = f"{indent}{name}:{emit.after_key(value, indent)}".split("\n")
+        return Edit(text.count("\n", 0, document.fence) + 1, 0, tuple(lines))
+    key, node = document.fields[name]
+    after_colon = text.index(":", key.end) + 1
+    if node.start == node.end:
+        return splice(text, after_colon, after_colon, " " + emit.flow(value))
+    if "\n" not in text[key.end : node.start]:
+        return splice(text, node.start, node.end, emit.flow(value, node.style))
+    # A comment between the key and a value on later lines stays on the key's line.
+    key_line_end = text.index("\n", after_colon)
+    head, newline, rest = emit.after_key(value, indent).partition("\n")
+    remark = text[after_colon:key_line_end].rstrip()
+    return splice(text, after_colon, node.end, head + remark + newline + rest)
+
+
+def remove_field(document: Document, name: str) -> Edit:
+    key, node = document.fields[name]
+    edit = splice(document.text, key.start, node.end, "")
+    remark = edit.lines[0].strip()
+    return edit._replace(lines=(remark,) if remark else ())
+
+
+def set_body(document: Document, body: str) -> Edit:
+    lines = document.text.removesuffix("\n").split("\n")
+    fence = document.text.count("\n", 0, document.fence)
+    gap = [""] if lines[fence + 1 : fence + 2] in ([], [""]) else []
+    return Edit(fence + 1, len(lines) - fence, (lines[fence], *gap, *body.split("\n")))

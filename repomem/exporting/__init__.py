@@ -1,1 +1,0 @@
-"""Write accepted entries as other tools' own rule files."""

@@ -1,0 +1,1 @@
+"""Other tools' files, read and written. Each format is one module."""

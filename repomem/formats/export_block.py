@@ -1,0 +1,49 @@
+"""One marked block in AGENTS.md."""
+
+from repomem.base.text import append, apply_edits, decode, one_line, plural, splice
+from repomem.entries.model import Entry
+from repomem.errors import RefusedError
+from repomem.formats import generated
+
+PATH = "AGENTS.md"
+# Codex reads 32 KiB of AGENTS.md files in all, and the team's own text needs its share.
+BUDGET_BYTES = 16_000
+
+
+def block(entries: list[tuple[Entry, str]]) -> tuple[str, int]:
+    """From entries with their bodies, most important first. Also gives how many were left out."""
+    items: list[str] = []
+    room = BUDGET_BYTES - 400
+    for entry, _ in entries:
+        scope = ", ".join(f"`{one_line(glob)}`" for glob in entry.related_paths)
+        about = f"Applies to {scope}. From" if scope else "From"
+        item = f"### {one_line(entry.title)}\n\n{about} `{entry.path}`."
+        if (room := room - len(item.encode()) - 2) < 0:
+            break
+        items.append(item)
+    for index, (_, body) in enumerate(entries[: len(items)]):
+        text = "\n\n" + body
+        if body and len(text.encode()) <= room:
+            items[index] += text
+            room -= len(text.encode())
+    if left_out := len(entries) - len(items):
+        items.append(f"{plural(left_out, 'further entry')} did not fit; `repomem list` shows all.")
+    inside = "\n\n".join(["## Team memory", *items]).replace("<!-- repomem:", "<!-- repomem ")
+    return f"{generated.BEGIN}\n{inside}\n{generated.END}", left_out
+
+
+def merge(before: bytes, new_block: str) -> bytes:
+    try:
+        text = decode(before)
+    except UnicodeError:
+        raise RefusedError(f"{PATH} is not UTF-8 text, and was left as it is") from None
+    blocks = list(generated.BLOCK.finditer(text))
+    marks = [
+        line for line in text.split("\n") if line.startswith(("<!-- repomem:begin", generated.END))
+    ]
+    if len(blocks) > 1 or len(marks) != 2 * len(blocks):
+        raise RefusedError(f"the repomem markers in {PATH} are not one pair; mend them first")
+    if blocks:
+        return apply_edits(before, [splice(text, *blocks[0].span(), new_block)])
+    addition = f"\n{new_block}" if text.strip() else new_block
+    return apply_edits(before, [append(text, addition.split("\n"))])

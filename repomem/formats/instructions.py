@@ -1,0 +1,62 @@
+"""AGENTS.md, CLAUDE.md and GEMINI.md: about the folder that they stand in."""
+
+import posixpath
+import re
+
+from repomem.base import globs
+from repomem.base.text import without_comments
+from repomem.entries import markdown, sections
+from repomem.formats import generated
+from repomem.formats.source import Item, SkipError, Source
+
+LONG = 4000
+MOST_PARTS = 200
+
+_NAMES = ("agents.md", "claude.md", "gemini.md")
+
+
+def claims(path: str) -> bool:
+    return posixpath.basename(path).lower() in _NAMES
+
+
+def read(source: Source) -> list[Item]:
+    source = source._replace(body=generated.BLOCK.sub("", source.body))
+    heading, body = source.heading()
+    if _only_points_elsewhere(body):
+        raise SkipError("it only points to another file, or holds only what export generated")
+    folder = re.sub(r"(?:^|/)\.(?:claude|gemini|github)$|^/.*", "", posixpath.dirname(source.path))
+    if not heading or heading.lower() in _NAMES or heading.lower() + ".md" in _NAMES:
+        heading = f"Agent instructions for {folder}" if folder else "Agent instructions"
+    scope = (globs.within(folder, "**"),) if folder else ()
+    return [
+        Item("convention", title, text, globs=scope, always=not folder)
+        for title, text in _parts(heading, body, folder)
+        if not markdown.says_nothing(text)
+    ]
+
+
+def _only_points_elsewhere(body: str) -> bool:
+    text = without_comments(body)
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith("#")]
+    verb = r"\b(?:see|read|refer|follow|moved|lives?|are in|is in|found in)\b"
+    sentence = rf"[^`;]{{0,80}}{verb}.{{0,30}}\b(?:agents|claude|gemini)\.md\b.{{0,80}}"
+    pointer = rf"(?i)\s*(?:@\S+|\S+\.md)\s*|{sentence}"
+    return len(lines) < 5 and all(re.fullmatch(pointer, line) for line in lines)
+
+
+def _parts(title: str, body: str, folder: str) -> list[tuple[str, str]]:
+    outline = sections.outline(body)
+    if len(body) <= LONG or len(outline) < 2:
+        return [(title, body)]
+    # A section that no earlier one contains is a top one, whatever its level.
+    tops = outline[:1]
+    for section in outline:
+        if section.start >= tops[-1].end:
+            tops.append(section)
+    if len(tops) > MOST_PARTS:  # Nobody would review so many entries, and each costs a pass.
+        return [(title, body)]
+    opening = (title, body.encode()[: tops[0].start].decode())
+    suffix = f" ({folder})" if folder else ""
+    if len(tops) == 1:
+        return [opening, *_parts(tops[0].heading + suffix, tops[0].text(body), folder)]
+    return [opening, *((top.heading + suffix, top.text(body)) for top in tops)]

@@ -1,0 +1,115 @@
+"""A file to import, and what a format makes of it."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from repomem.base.text import without_comments
+from repomem.entries import dates, nodes, sections
+
+
+class SkipError(Exception):
+    """Says why a file gives no entry."""
+
+
+@dataclass(frozen=True)
+class Item:
+    type: str
+    title: str
+    body: str
+    standing: str = "accepted"
+    """What the source says of itself: accepted, deprecated, or draft for anything else."""
+    reason: str = ""
+    date: str | None = None
+    globs: tuple[str, ...] = ()
+    always: bool = False
+    when: str = ""
+    tags: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    """Paths, or bare numbers of records in the same folder."""
+    superseded_by: tuple[str, ...] = ()
+
+
+class Source(NamedTuple):
+    path: str
+    fields: dict[str, Any]
+    """The frontmatter, with its keys in lower case."""
+    body: str
+
+    def text(self, *keys: str) -> str:
+        return next(_filled_in(self.fields.get(key) for key in keys), "")
+
+    def texts(self, key: str) -> list[str]:
+        value = self.fields.get(key)
+        return list(_filled_in(value if isinstance(value, list) else [value]))
+
+    def date(self, *keys: str) -> str | None:
+        return next(filter(None, (parse_date(self.text(key)) for key in keys)), None)
+
+    def heading(self) -> tuple[str, str]:
+        """The opening heading, if there is one, and the body without it."""
+        source = self.body.encode()
+        if first := next(iter(sections.outline(self.body)), None):
+            before = source[: first.start].decode()
+            # Badges and labels may stand above a title. Prose above it makes it a section.
+            if not re.search(r"(?m)^(?!\W*\w+\W*:)\w", without_comments(before)):
+                return first.heading, (before + source[first.text_start :].decode()).strip("\n")
+        return "", self.body
+
+    @property
+    def name(self) -> str:
+        """Its file's name, or its folder's where that is a record or rule of its own."""
+        folder, _, file = self.path.rpartition("/")
+        stem, parent = file.lstrip(".").partition(".")[0], posixpath.basename(folder)
+        is_wrapped = stem.lower() in ("readme", "index") and re.match(r"(?i)(?:adr\W?)?\d", parent)
+        return parent if is_wrapped or stem == "RULE" else stem
+
+    def name_as_title(self) -> str:
+        words = re.sub(r"[-_]+", " ", self.name).strip()
+        return words[:1].upper() + words[1:]
+
+
+def _filled_in(values: Iterable[object]) -> Iterator[str]:
+    texts = (value.strip() for value in values if isinstance(value, str))
+    return (text for text in texts if text not in ("", "null", "~"))
+
+
+def parse_date(text: str) -> str | None:
+    for candidate in text, *re.findall(r"\d{4}-\d\d-\d\d", text)[:1]:
+        with suppress(dates.DateError):
+            return dates.parse(candidate)
+    return None
+
+
+def parse(path: str, text: str) -> Source:
+    found = re.match(r"\s*^---[ \t]*\n((?:.*\n)*?)---[ \t]*$", text, re.MULTILINE)
+    fields = _loose_fields(found[1]) if found else {}
+    if not found or (found[1].strip() and not fields and not found[1].lstrip().startswith("#")):
+        return Source(path, {}, text.strip("\n"))
+    return Source(path, fields, text[found.end() :].strip("\n"))
+
+
+def _loose_fields(frontmatter: str) -> dict[str, Any]:
+    """Tools read these files by line and not as YAML, so each field may fail to parse by itself."""
+    fields = {}
+    for chunk in re.split(r"\n(?=[A-Za-z_][\w.-]*[ \t]*:)", "\n" + frontmatter)[1:]:
+        key, _, raw = chunk.partition(":")
+        try:
+            value = nodes.compose(f"key: {raw}\n").data()["key"]
+        except nodes.ReadError:
+            value = None
+        if not isinstance(value, str | list) or re.match(r"\s*!|(?s:.*)\n[ \t]*- +[!{]", raw):
+            items = re.findall(r"(?m)^[ \t]*- +(.+?)(?:(?<!\s)[ \t]+#.*)?$", raw)
+            value = [unquote(item) for item in items] or unquote(" ".join(raw.split()))
+        elif key in ("description", "title") and re.fullmatch(r" *\w.* #\S.*\s*", raw):
+            value = raw.strip()  # YAML would take `#12` for a comment.
+        fields[key.strip().lower()] = value
+    return fields
+
+
+def unquote(text: str) -> str:
+    found = re.fullmatch(r"""\s*(?:"([^"]*)"|'([^']*)')\s*""", text)
+    return found[found.lastindex or 0] if found else text.strip()

@@ -1,0 +1,106 @@
+"""Which globs, paths and quotes hold in one tree. None of this needs history."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from repomem.base import globs
+from repomem.entries.model import Mention
+from repomem.lint.claims import names, quotes
+from repomem.repo import git, trees
+from repomem.repo.trees import SUBMODULE, Tree
+
+
+class Present:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._globs: dict[str, bool] = {}
+
+    @cached_property
+    def _files(self) -> globs.FileSet:
+        return globs.FileSet(self.tree.versions)
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        return [path for path, version in self.tree.versions.items() if version == SUBMODULE]
+
+    def has_module(self, name: str) -> bool:
+        """Whether a source file or a folder of them has this name, whatever its suffix."""
+        anchors = self._files.by_anchor
+        paths = (path for key in self._by_stem.get(name, ()) for path in anchors[key])
+        return any(map(names.is_product, paths))
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        stems: dict[str, list[str]] = defaultdict(list)
+        for anchor in self._files.by_anchor:
+            if not anchor.startswith("/"):
+                stems[anchor.partition(".")[0]].append(anchor)
+        return stems
+
+    def has(self, path: str) -> bool:
+        """Whether there is a file or folder at exactly this path."""
+        return f"/{path}/" in self._files.by_anchor or self.in_submodule(path)
+
+    def has_ending(self, path: str) -> bool:
+        """Whether there is one whose path ends so, as `src/db/pool.py` does in `db/pool.py`."""
+        namesakes = self._files.by_anchor.get(posixpath.basename(path), ())
+        return any(f"/{path}/" in f"/{file}/" for file in namesakes)
+
+    def in_submodule(self, path: str) -> bool:
+        return any(f"{path}/".startswith(f"{folder}/") for folder in self.submodules)
+
+    def matches(self, glob: str) -> bool:
+        if glob not in self._globs:
+            self._globs[glob] = self._files.has_match(globs.patterns_of([glob]))
+        return self._globs[glob]
+
+    def may_match_in_submodule(self, glob: str) -> bool:
+        """One that is not checked out gets the benefit of the doubt."""
+        patterns, seen = globs.patterns_of([glob]), self._submodule_files
+        if any(files.has_match(patterns) for files in seen.values()):
+            return True
+        unseen = (folder for folder in self.submodules if folder not in seen)
+        return any(_could_reach(pattern, folder) for folder in unseen for pattern in patterns)
+
+    @cached_property
+    def _submodule_files(self) -> dict[str, globs.FileSet]:
+        """Of those that are checked out, and hold no submodule of their own."""
+        found = {}
+        for folder in self.submodules:
+            if (self.tree.repo / folder / ".git").exists():
+                with suppress(git.GitError):
+                    inner = trees.of_index(self.tree.repo / folder).versions
+                    if SUBMODULE not in inner.values():
+                        found[folder] = globs.FileSet(f"{folder}/{path}" for path in inner)
+        return found
+
+    def broken_quotes(self, mentions: Iterable[Mention]) -> set[Mention]:
+        """A file in a submodule, or that a partial clone lacks, gets the benefit of the doubt."""
+        by_source: dict[str, list[Mention]] = {}
+        for quote in mentions:
+            by_source.setdefault(self._through_symlinks(quote.text), []).append(quote)
+        broken = {
+            quote
+            for path, claims in by_source.items()
+            if path not in self.tree.versions and not self.in_submodule(path)
+            for quote in claims
+        }
+        for path, data in self.tree.read(by_source, quotes.MAX_SOURCE_BYTES):
+            broken.update(q for q in by_source[path] if not quotes.holds(data, q.detail))
+        return broken
+
+    def _through_symlinks(self, path: str) -> str:
+        repo = self.tree.repo
+        real = Path(os.path.realpath(repo / path.replace("\0", "")))
+        return real.relative_to(repo).as_posix() if real.is_relative_to(repo) else path
+
+
+def _could_reach(pattern: str, submodule: str) -> bool:
+    folder = key[1:] if (key := globs.anchor(pattern)).startswith("/") else ""
+    reaches_down = "**" in pattern or "/" in pattern.removeprefix(folder) or not folder
+    return folder.startswith(f"{submodule}/") or (reaches_down and submodule.startswith(folder))

@@ -1,1 +1,0 @@
-"""Overviews for people: of a change, of the whole memory, and of one entry's life."""

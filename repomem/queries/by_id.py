@@ -1,0 +1,80 @@
+"""Read one entry."""
+
+from repomem import results
+from repomem.base.text import did_you_mean, one_line
+from repomem.entries import sections
+from repomem.entries.model import Entry
+from repomem.errors import NotFoundError
+from repomem.lint.claims import warnings
+from repomem.queries import embeds, hits
+from repomem.results import Backlink, EntryReply
+from repomem.store.view import View
+
+MOST_BACKLINKS = 50
+MOST_HEADINGS = 300
+
+
+def get(
+    view: View, entry_id: str, section: str | None, mode: str, library: str | None
+) -> EntryReply:
+    record = view.find(view.libraries.named(library).qualify(entry_id))
+    entry = record.entry
+    assert entry
+    reply = {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in vars(entry).items()
+        if value is not None and name != "extra"
+    }
+    if newer := hits.replaced_by(view, entry):
+        reply["superseded_by"] = newer
+    doubts = warnings.of(view, record)
+    doubts += [
+        f"duplicate-id: {r.path} has the same id" for r in view.named(entry.id) if r != record
+    ]
+    linking = backlinks(view, entry)
+    if len(linking) > MOST_BACKLINKS:
+        reply["backlinks_total"] = len(linking)
+    return {
+        **reply,
+        **entry.extra,
+        **_text(view, entry, section or "", hits.choice("mode", mode, results.MODES)),
+        "backlinks": linking[:MOST_BACKLINKS],
+        "warnings": doubts,
+        **results.skipped(view.set_aside()),
+    }
+
+
+def _text(view: View, entry: Entry, heading: str, mode: str) -> EntryReply:
+    text = sections.text_of(entry.body, heading)
+    if text is None:
+        known = [section.heading for section in sections.outline(entry.body)]
+        hint = did_you_mean(heading, known) or "its outline (mode `outline`) lists them"
+        raise NotFoundError(f"`{entry.id}` has no heading `{one_line(heading, 80)}`; {hint}")
+    if mode != "outline":
+        return {"body": text if mode == "raw" else embeds.expand(view, entry, heading)}
+    return _outline(text)
+
+
+def _outline(text: str) -> EntryReply:
+    every = sections.outline(text)
+    outline, lines = [], []
+    for section in every[:MOST_HEADINGS]:
+        heading, size = one_line(section.heading), len(section.whole(text))
+        outline.append({"heading": heading, "level": section.level, "size": size})
+        lines.append(f"{'#' * section.level} {heading} ({size:,} characters)")
+    if len(every) > MOST_HEADINGS:
+        lines.append(f"and {len(every) - MOST_HEADINGS:,} more headings")
+    body = "\n".join(lines) or f"No headings, {len(text):,} characters."
+    return {"body": body, "outline": outline}
+
+
+def backlinks(view: View, entry: Entry) -> list[Backlink]:
+    rows = view.db.execute(
+        "SELECT DISTINCT id, title, status FROM links JOIN entries USING (file)"
+        " WHERE target IN (?, ?) AND id != ?1 ORDER BY id",
+        (entry.id, entry.path),
+    )
+    return [
+        Backlink(id=entry_id, title=one_line(title), status=status)
+        for entry_id, title, status in rows
+    ]

@@ -1,0 +1,74 @@
+"""Find the entries that govern paths."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from repomem.base import globs
+from repomem.errors import UsageError
+from repomem.queries import hits
+from repomem.queries.hits import Filter
+from repomem.results import Hits
+from repomem.store.view import View
+
+
+def for_paths(view: View, asked: Sequence[str], where: Filter, limit: int, offset: int) -> Hits:
+    if not asked or not all(path.strip() for path in asked):
+        raise UsageError("name a path, such as `src/app.py`")
+    paths = {path: view.location.relative(path) for path in asked}
+    files = governing(view, expand(view, filter(None, paths.values())), where)
+    reply = hits.reply(view, files[hits.window(limit, offset)], len(files), offset)
+    if outside := [path for path, inside in paths.items() if inside is None]:
+        hits.add_message(reply, f"{ascii(outside[0])[:200]} is outside the repository.")
+    return reply
+
+
+def expand(view: View, paths: Iterable[str]) -> globs.FileSet:
+    """An entry governs a folder if it governs anything in it."""
+    return globs.FileSet(spelling for path in paths for spelling in _within(view, path))
+
+
+def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
+    """The entries' own files: accepted first, then by priority, narrower glob, and newer."""
+    condition, parameters = where.sql(view)
+    candidates = view.db.execute(
+        "SELECT DISTINCT file, patterns, status, priority FROM globs JOIN entries USING (file)"
+        f" WHERE anchor IN (SELECT value FROM json_each(?)) AND {condition} ORDER BY date DESC, id",
+        [json.dumps(list(files.by_anchor)), *parameters],
+    )
+
+    @cache
+    def narrowness(encoded: str) -> tuple[int, int] | None:
+        patterns = tuple(json.loads(encoded))
+        including = [p for p in patterns if p[0] != "!" and files.has_match((p,))]
+        is_carved = any(pattern[0] == "!" for pattern in patterns)
+        if not including or (is_carved and not files.has_match(patterns)):
+            return None
+        return max(map(globs.narrowness, including))
+
+    ranks = {
+        file: (status != "accepted", priority, -narrow[0], -narrow[1])
+        for file, patterns, status, priority in candidates
+        if (narrow := narrowness(patterns))
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _within(view: View, path: str) -> Iterable[str]:
+    """The path, and whatever it holds if it is a folder."""
+    on_disk = view.location.repo / path
+    if os.path.isfile(on_disk):
+        return [path]
+    prefix = "" if path == "." else f"{path}/"
+    # Folders that entries name count even before they exist.
+    named = view.db.execute(
+        "SELECT DISTINCT substr(anchor, 2) FROM globs WHERE anchor >= ?1 AND anchor < ?1 || x'ff'",
+        (f"/{prefix}".encode(errors="replace").decode(),),
+    )
+    inside = [folder for (folder,) in named]
+    if not os.path.isdir(on_disk):
+        return [path, *inside]
+    from repomem.repo import trees
+
+    return [prefix, *inside, *trees.paths_in(view.location, prefix)]

@@ -1,0 +1,64 @@
+"""One entry's life: who did what to it, and what came before and after it."""
+
+from collections.abc import Iterator
+
+from repomem.base import secrets
+from repomem.entries.model import MAX_ENTRY_BYTES, Record
+from repomem.queries import difference
+from repomem.repo import git, history
+from repomem.results import Event, Log
+from repomem.store.view import View
+
+_NEIGHBOURS = "SELECT {} FROM entries WHERE id = ?1 UNION SELECT id FROM entries WHERE {} = ?1"
+_OLDER = _NEIGHBOURS.format("supersedes", "superseded_by")
+_NEWER = _NEIGHBOURS.format("superseded_by", "supersedes")
+
+
+def log(view: View, entry_id: str) -> Log:
+    record = view.find(entry_id)
+    assert record.id
+    older, newer = (_follow(view, record.id, query) for query in (_OLDER, _NEWER))
+    chain = dict.fromkeys([*reversed(older), record.id, *newer])
+    return {"id": record.id, "events": list(_events(view, record)), "chain": list(chain)}
+
+
+def _follow(view: View, start: str, query: str) -> list[str]:
+    found = [start]
+    for entry_id in found:  # It grows as it is read.
+        found += [
+            other
+            for (other,) in view.db.execute(query, (entry_id,))
+            if other and other not in found
+        ]
+    return found[1:]
+
+
+def _events(view: View, current: Record) -> Iterator[Event]:
+    location = view.location
+    is_tracked = location.git_dir and view.is_shared(current.path)
+    head = is_tracked and git.resolve(location.repo, "HEAD")
+    commits = history.of_file(location.repo, head, current.path) if head else []
+    blobs = dict(
+        git.blobs(location.repo, {c.changes[0].new or "" for c in commits}, MAX_ENTRY_BYTES)
+    )
+    previous = None
+    for commit in commits:
+        change = commit.changes[0]
+        record = view.parse(current.path, blobs.get(change.new or "", b""))
+        is_only_moved = change.renamed_from and change.old == change.new
+        action = "renamed" if is_only_moved else _action(previous, record)
+        subject = secrets.mask(commit.subject)
+        yield Event(
+            action=action, commit=commit.id, date=commit.date, author=commit.author, subject=subject
+        )
+        previous = record
+    if not previous or (previous.entry, previous.set_aside) != (current.entry, current.set_aside):
+        yield Event(action=_action(previous, current), commit="", date="", author="", subject="")
+
+
+def _action(old: Record | None, new: Record) -> str:
+    if not old:
+        return "proposed" if new.status == "draft" else "added"
+    if old.entry and new.entry and old.entry.last_verified != new.entry.last_verified:
+        return kind if (kind := difference.kind(old, new)) != "edited" else "verified"
+    return difference.kind(old, new)

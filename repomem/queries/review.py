@@ -1,0 +1,158 @@
+"""What a change does to memory, and what memory says about the change."""
+
+import difflib
+from collections.abc import Iterator
+
+from repomem.base import globs, secrets
+from repomem.base.text import decode
+from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.errors import UsageError
+from repomem.findings import UNCOMMITTED, Finding
+from repomem.lint import corpus as corpora
+from repomem.lint import engine
+from repomem.lint.claims import survey
+from repomem.lint.corpus import Corpus
+from repomem.queries import by_path, difference
+from repomem.queries.hits import Filter
+from repomem.repo import config, git, history, trees
+from repomem.repo.history import Change
+from repomem.repo.trees import Tree
+from repomem.results import Applies, EntryChange, Review
+from repomem.store.view import View
+
+
+def review(view: View, ref: str) -> Review:
+    corpus = corpora.load(view, base=ref)
+    if not corpus.base:
+        raise UsageError(f"cannot compare with `{ref}`: {survey.SHALLOW}")
+    location = view.location
+    before = trees.of_commit(location.repo, corpus.base)
+    after = trees.of_work_tree(location, trees.status(location.repo))
+    changes = history.uncommitted(before, Tree(after.repo, after.blob_ids(after.versions))).changes
+    old, new = _changed_records(view, changes, before)
+    code = [change.path for change in changes if not view.is_team_memory(change.path)]
+    settings = _settings(view, before)
+    configured = [change.path for change in changes if change.path in settings]
+    return {
+        "entries": list(_entries(old, new)),
+        "applies": list(_applies(view, code)),
+        "findings": [f.to_json() for f in _findings(corpus, new.keys() - old.keys())],
+        "config_changes": [*configured, *_moved_libraries(view, after, corpus.base)],
+        "config_diff": "\n".join(_file_diff(path, before, after) for path in configured),
+        "skipped_checks": list(corpus.skipped_checks),
+    }
+
+
+def _settings(view: View, before: Tree) -> set[str]:
+    schemas = {*view.config.schemas, *corpora.config_in(view, before).schemas}
+    return {view.location.label(view.location.config_file), *schemas}
+
+
+def _moved_libraries(view: View, tree: Tree, base: str) -> list[str]:
+    """The submodules that hold a library, and are at another commit than at the base."""
+    prefixes = [library.prefix for library in view.libraries.present]
+    hosts = [
+        path
+        for path, version in tree.versions.items()
+        if version == trees.SUBMODULE and any(p.startswith(f"{path}/") for p in prefixes)
+    ]
+    listing = ("diff", "--name-only", "-z", "--ignore-submodules=dirty", base)
+    return git.fields(tree.repo, *listing, "--", *hosts) if hosts else []
+
+
+def _file_diff(path: str, before: Tree, after: Tree) -> str:
+    old, new = (
+        secrets.mask(decode(tree.content(path, config.MAX_BYTES) or b"", "replace"))
+        for tree in (before, after)
+    )
+    lines = difflib.unified_diff(old.splitlines(), new.splitlines(), path, path, n=1, lineterm="")
+    return "\n".join(lines)
+
+
+def _changed_records(
+    view: View, changes: list[Change], before: Tree
+) -> tuple[dict[str, Record], dict[str, Record]]:
+    """The old and the new versions, by id, or by path where there is none or it is taken."""
+    paths = [change.path for change in changes if view.is_team_memory(change.path)]
+    old = [view.parse(*file) for file in before.read(paths, MAX_ENTRY_BYTES + 1)]
+    new = view.at(paths)
+
+    def keyed(versions: list[Record]) -> dict[str, Record]:
+        by_key: dict[str, Record] = {}
+        for record in versions:
+            by_key[record.id if record.id and record.id not in by_key else record.path] = record
+        return by_key
+
+    old_ones, new_ones = keyed(old), keyed(new)
+    left = {r.entry.title: key for key, r in old_ones.items() if r.entry and key not in new_ones}
+    for key, record in new_ones.items():  # A new id with the title of a lost one is a rename.
+        if record.entry and key not in old_ones and record.entry.title in left:
+            old_ones[key] = old_ones.pop(left.pop(record.entry.title))
+    return old_ones, new_ones
+
+
+def _entries(old: dict[str, Record], new: dict[str, Record]) -> Iterator[EntryChange]:
+    for key in sorted(old.keys() | new.keys()):
+        before, after = old.get(key), new.get(key)
+        record = after or before
+        assert record
+        flags = list(difference.flags(before, after))
+        if record.id is None and not flags:
+            continue
+        change: EntryChange = {
+            "id": record.id or record.path,
+            "change": difference.kind(before, after),
+            "title": record.entry.title if record.entry else "",
+            "status": record.entry.status if record.entry else "unreadable",
+            "path": record.path,
+            "flags": flags,
+        }
+        if before and after and before.id and before.id != after.id:
+            change["renamed_from"] = before.id
+        if after and after.entry:
+            if before and before.entry and before.entry.status != "draft":
+                lines = difflib.unified_diff(
+                    _lines(before.entry), _lines(after.entry), n=1, lineterm=""
+                )
+                change["diff"] = "\n".join(list(lines)[2:])
+            else:
+                change["text"] = "\n".join(_lines(after.entry))
+        yield change
+
+
+def _lines(entry: Entry) -> list[str]:
+    usual = {("scope", "project"), ("priority", "normal")}
+    fields = [
+        f"{name}: {', '.join(value) if isinstance(value, tuple) else value}"
+        for name, value in (vars(entry) | dict(entry.extra)).items()
+        if value and name not in ("id", "path", "body", "extra") and (name, str(value)) not in usual
+    ]
+    return [*fields, "", *entry.body.split("\n")]
+
+
+def _applies(view: View, changed: list[str]) -> Iterator[Applies]:
+    files = globs.FileSet(changed)
+    for record in view.files(by_path.governing(view, files, Filter(status="accepted"))):
+        if (entry := record.entry) and view.is_shared(entry.path):
+            governed = sorted(files.matching(globs.patterns_of(entry.related_paths)))
+            yield {"id": entry.id, "title": entry.title, "files": governed}
+
+
+def _findings(corpus: Corpus, added: set[str]) -> Iterator[Finding]:
+    """What this change made stale, what fails the gate, and what is wrong with new entries."""
+    repo = corpus.view.location.repo
+    commits = {
+        UNCOMMITTED,
+        *git.run(repo, "rev-list", "HEAD", f"^{corpus.base}", "--").decode().split(),
+    }
+    broken = {
+        (f.rule, f.path, f.line, f.column)
+        for f in corpus.stale
+        if f.severity == "error" or (f.rule == "vanished-symbol" and f.commit in commits)
+    }
+    new_paths = {record.path for record in corpus.records if record.id in added}
+    for finding in engine.check(corpus):
+        is_broken = (finding.rule, finding.path, finding.line, finding.column) in broken
+        is_new = finding.path in new_paths and finding.rule != "draft"
+        if is_broken or is_new or finding.severity == "error":
+            yield finding

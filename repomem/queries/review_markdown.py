@@ -1,0 +1,112 @@
+"""A review as Markdown for a pull request.
+
+Whoever opens a pull request wrote its entries. Their text is escaped so that it can add no HTML,
+link or @-mention, and is no workflow command if it is printed to a log.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from repomem.base.text import one_line, plural, printable
+from repomem.results import EntryChange, Review
+
+MARKER = "<!-- repomem review -->"
+MAX_CHARACTERS = 60_000  # A GitHub comment holds 65,536.
+_FILES_SHOWN = 5
+
+
+def render(review: Review) -> str:
+    """Flags come first and full texts last, so that a cut loses what matters least."""
+    blocks = list(_blocks(review)) or ["This change touches no memory, and no entry governs it."]
+    kept, size = [], 0
+    for block in blocks:
+        if size + len(block) < MAX_CHARACTERS:
+            kept.append(block)
+            size += len(block) + 1
+    if cut := len(blocks) - len(kept):
+        kept.append(f"\n{plural(cut, 'part')} did not fit; `repomem review --json` has them all.")
+    return "\n".join([MARKER, "## Memory review", *kept])
+
+
+def _blocks(review: Review) -> Iterator[str]:
+    flags = [f"{_code(path)}: changes the configuration" for path in review["config_changes"]]
+    flags += [f"{_code(e['id'])}: {_prose(flag)}" for e in review["entries"] for flag in e["flags"]]
+    yield from _section("⚠️ Look closely", flags)
+    yield from _section(
+        "Made stale or wrong",
+        [
+            f"**{f['severity']}** {f['rule']} at {_code(f['path'])}, line {f['line']}: "
+            f"{_prose(f['message'])}; {_prose(f['hint'])}"
+            for f in review["findings"]
+        ],
+    )
+    yield from _section("Entries", [_summary(entry) for entry in review["entries"]])
+    yield from _section(
+        "Entries that govern the changed files",
+        [f"{_code(a['id'])} {_prose(a['title'])}: {_files(a['files'])}" for a in review["applies"]],
+    )
+    yield from _section("Not checked", [_prose(reason) for reason in review["skipped_checks"]])
+    if review["config_diff"]:
+        yield _verbatim("Configuration", review["config_diff"])
+    yield from filter(None, map(_text, review["entries"]))
+
+
+def _section(title: str, items: list[str]) -> Iterator[str]:
+    if items:
+        yield f"\n### {title}\n"
+        yield from (f"- {item}" for item in items)
+
+
+def _summary(entry: EntryChange) -> str:
+    facts = entry["status"]
+    if "renamed_from" in entry:
+        facts += f", renamed from {_code(entry['renamed_from'])}"
+    return f"**{entry['change']}** {_code(entry['id'])} ({facts}) {_prose(entry['title'])}"
+
+
+def _text(entry: EntryChange) -> str:
+    text = entry.get("text") or entry.get("diff")
+    only_retires = entry["change"] == "deprecated" and "changes accepted text" not in entry["flags"]
+    if not text or only_retires:
+        return ""
+    return _verbatim(_code(entry["id"]), text)
+
+
+def _verbatim(heading: str, text: str) -> str:
+    escaped = _escape(printable(text), r"[&<>@]|:(?=:)|(?<=##)\[")
+    return f"\n### {heading}\n\n<pre>\n{escaped}\n</pre>"
+
+
+def _files(paths: list[str]) -> str:
+    more = f" and {len(paths) - _FILES_SHOWN:,} more" if len(paths) > _FILES_SHOWN else ""
+    return ", ".join(map(_code, paths[:_FILES_SHOWN])) + more
+
+
+def _prose(text: str) -> str:
+    """One line, keeping only its code spans as markup."""
+    return _with_code(r"`([^`]+)`", one_line(text, 500), _unlinked)
+
+
+def _unlinked(text: str) -> str:
+    """GitHub finds mentions and links after decoding entities, but never inside code."""
+    return _with_code(r"(\S*(?:[@#]\w|://|www\.)\S*)", text, _inline)
+
+
+def _with_code(pattern: str, text: str, otherwise: Callable[[str], str]) -> str:
+    """What the pattern's one group captures becomes code."""
+    parts = re.split(pattern, text)
+    return "".join(_code(part) if n % 2 else otherwise(part) for n, part in enumerate(parts))
+
+
+def _code(text: str) -> str:
+    is_plain = re.fullmatch(r"[\w./*-][\w./* -]*", text)
+    return f"`{text}`" if is_plain else f"<code>{_inline(text)}</code>"
+
+
+def _inline(text: str) -> str:
+    return _escape(printable(text), r"[\n&<>@`*\[\]\\|~$]|:(?=:)|(?<![^\W_])_|_(?![^\W_])")
+
+
+def _escape(text: str, special: str) -> str:
+    named = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    return re.sub(special, lambda found: named.get(found[0], f"&#{ord(found[0])};"), text)

@@ -1,0 +1,92 @@
+"""The state of a repository's memory, and where it needs attention."""
+
+import posixpath
+from collections import Counter, defaultdict
+
+from repomem import results
+from repomem.base import globs
+from repomem.entries.model import Entry
+from repomem.lint import corpus as corpora
+from repomem.lint import engine
+from repomem.lint.claims import names, survey
+from repomem.lint.claims.past import Biographies
+from repomem.repo import git, history, trees
+from repomem.repo.history import Commit
+from repomem.repo.location import Location
+from repomem.results import Churn, Status, Uncovered
+from repomem.store.view import View
+
+RECENT_COMMITS = 1000
+MOST = 10
+
+
+def status(view: View) -> Status:
+    corpus = corpora.load(view)
+    entries = [entry for _, entry in corpus.entries]
+    id_at = {record.path: record.id for record in corpus.records if record.id}
+    stale = defaultdict(list)
+    for finding in engine.check(corpus, [*survey.RULES, "review-due"]):
+        stale[id_at[finding.path]].append(f"{finding.rule}: {finding.message}")
+    report: Status = {
+        "total": len(entries),
+        "types": dict(Counter(entry.type for entry in entries).most_common()),
+        "statuses": dict(Counter(entry.status for entry in entries).most_common()),
+        "drafts": [entry.id for entry in entries if entry.status == "draft"],
+        "uncommitted": [],
+        "stale": [{"id": entry_id, "warnings": found} for entry_id, found in stale.items()],
+        "churn": [],
+        "uncovered": [],
+        "skipped_checks": list(corpus.skipped_checks),
+        **results.skipped(view.set_aside()),
+    }
+    location = view.location
+    if not location.git_dir:
+        return report
+    changed = trees.status(location.repo)
+    report["uncommitted"] = [id_at[path] for _, path in changed if path in id_at]
+    if head := git.resolve(location.repo, "HEAD"):
+        tree = trees.of_work_tree(location, changed)
+        commits = history.mainline(location.repo, head, most=RECENT_COMMITS)
+        touches = _touches(commits, location)
+        accepted = [e for e in entries if e.status == "accepted" and e.related_paths]
+        lives = Biographies(tree, head, location, [entry.path for entry in accepted])
+        report["churn"] = _churn(accepted, lives, commits, touches)
+        report["uncovered"] = _uncovered(
+            entries, {p: touches[p] for p in touches if p in tree.versions}
+        )
+    return report
+
+
+def _touches(commits: list[Commit], location: Location) -> dict[str, list[int]]:
+    """By file, the indexes of the commits that changed it."""
+    touches = defaultdict(list)
+    for index, commit in enumerate(commits):
+        for change in commit.changes:
+            if not location.in_memory(change.path):
+                touches[change.path].append(index)
+    return dict(touches)
+
+
+def _churn(
+    entries: list[Entry], lives: Biographies, commits: list[Commit], touches: dict[str, list[int]]
+) -> list[Churn]:
+    files = globs.FileSet(touches)
+    position = {commit.id: index for index, commit in enumerate(commits)} | {"": len(commits)}
+    counts: Counter[str] = Counter()
+    for entry in entries:
+        verified = position.get(lives.last_verified(entry.path), -1)
+        governed = files.matching(globs.patterns_of(entry.related_paths))
+        counts[entry.id] = len({i for path in governed for i in touches[path] if i > verified})
+    return [{"id": entry_id, "commits": n} for entry_id, n in counts.most_common(MOST) if n]
+
+
+def _uncovered(entries: list[Entry], touches: dict[str, list[int]]) -> list[Uncovered]:
+    files = globs.FileSet(touches)
+    live = {globs.patterns_of(e.related_paths) for e in entries if e.status != "deprecated"}
+    covered = {posixpath.dirname(path) for patterns in live for path in files.matching(patterns)}
+    by_folder = defaultdict(set)
+    for path, indexes in touches.items():
+        if (folder := posixpath.dirname(path)) not in covered and folder and names.is_code(path):
+            by_folder[folder].update(indexes)
+    counts = Counter({folder: len(indexes) for folder, indexes in sorted(by_folder.items())})
+    return [{"folder": folder, "commits": n} for folder, n in counts.most_common(MOST)]

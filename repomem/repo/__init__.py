@@ -1,0 +1,1 @@
+"""The repository: where it is, its config and libraries, its trees and its history."""

@@ -1,0 +1,136 @@
+"""What commits changed, read in as few passes over the log as possible."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from repomem.base import secrets
+from repomem.base.text import one_line
+from repomem.repo import git
+from repomem.repo.location import is_partial_clone
+from repomem.repo.trees import SUBMODULE, SUBMODULE_MODE, Tree
+
+_LOG = (
+    *("log", "--raw", "-z", "--no-abbrev", "--root", "--no-color", "--no-show-signature"),
+    *("--encoding=UTF-8", "--format=%x01%H%x01%as%x01%aN%x01%s"),
+)
+_MAINLINE = ("--first-parent", "--diff-merges=first-parent", "--no-follow")
+
+
+class Change(NamedTuple):
+    path: str
+    old: str | None
+    """The version before, as a `Tree` has them. None if the file was added."""
+    new: str | None
+    renamed_from: str | None = None
+
+
+class Commit(NamedTuple):
+    id: str
+    """Empty for what is not committed yet."""
+    date: str
+    author: str
+    subject: str
+    changes: list[Change]
+
+    @property
+    def label(self) -> str:
+        if not self.id:
+            return "an uncommitted change"
+        return f'{self.id[:8]} ("{one_line(secrets.mask(self.subject), 60)}")'
+
+
+Life = list[tuple[Commit, Change]]
+"""The versions of one file, oldest first."""
+
+
+def mainline(repo: Path, head: str, since: str | None = None, most: int = -1) -> list[Commit]:
+    """First-parent commits after `since`, oldest first. A merge stands for its whole branch."""
+    span = [head, *([f"^{since}"] if since else [])]
+    return _log(repo, *_MAINLINE, "--no-renames", f"--max-count={most}", *span, "--")
+
+
+def mainline_of(repo: Path, head: str, folder: str) -> list[Commit]:
+    """The first-parent commits that changed a folder, with renames inside it."""
+    return _log(repo, *_MAINLINE, _renames(repo), head, "--", folder)
+
+
+def of_file(repo: Path, head: str, path: str) -> list[Commit]:
+    """Every commit that changed a file since it was last created, across renames."""
+    commits = [c for c in _log(repo, "--follow", _renames(repo), head, "--", path) if c.changes]
+    created = [index for index, commit in enumerate(commits) if commit.changes[0].old is None]
+    return commits[created[-1] if created else 0 :]
+
+
+def lately_accepted(repo: Path, folder: str) -> list[str]:
+    """The files in which an accepted status came or went in the last month, newest first."""
+    recent = ("--since=30.days", "--max-count=20", "-G^status:.*accepted", "HEAD", "--", folder)
+    commits = _log(repo, *_MAINLINE, _renames(repo), *recent)
+    return [change.path for commit in reversed(commits) for change in commit.changes]
+
+
+def first_added(repo: Path, paths: list[str]) -> dict[str, str]:
+    """The day on which each file was first committed."""
+    folders = sorted({posixpath.dirname(path) or path for path in paths})
+    commits = _log(repo, "--diff-filter=A", "--no-renames", "--no-follow", "HEAD", "--", *folders)
+    return {change.path: commit.date for commit in reversed(commits) for change in commit.changes}
+
+
+def uncommitted(before: Tree, after: Tree) -> Commit:
+    paths = sorted({path for path, _ in before.versions.items() ^ after.versions.items()})
+    changes = [Change(path, before.versions.get(path), after.versions.get(path)) for path in paths]
+    return Commit("", "", "", "", changes)
+
+
+def versions_by_file(commits: Iterable[Commit]) -> dict[str, Life]:
+    """For each file that exists in the end, its versions, across renames and moves."""
+    lives: dict[str, Life] = {}
+    for commit in commits:
+        earlier = dict(_earlier_versions(commit, lives))
+        for change in commit.changes:
+            lives.pop(change.renamed_from or change.path, None)
+        for change in commit.changes:
+            if change.new:
+                lives[change.path] = [*earlier[change.path], (commit, change)]
+    return lives
+
+
+def _earlier_versions(commit: Commit, lives: dict[str, Life]) -> Iterator[tuple[str, Life]]:
+    # A file that moved and changed too much for git to pair still has its name.
+    deleted = {posixpath.basename(c.path): c.path for c in commit.changes if c.new is None}
+    for change in commit.changes:
+        if change.old and not change.renamed_from and change.path in lives:
+            yield change.path, lives[change.path]
+        else:
+            origin = change.renamed_from or deleted.get(posixpath.basename(change.path), "")
+            yield change.path, lives.get(origin, [])
+
+
+def _renames(repo: Path) -> str:
+    return "--find-renames=100%" if is_partial_clone(repo) else "--find-renames"
+
+
+def _log(repo: Path, *arguments: str) -> list[Commit]:
+    commits: list[Commit] = []
+    fields = iter(git.fields(repo, *_LOG, *arguments))
+    for field in fields:
+        if field.startswith("\x01"):
+            commit_id, date, author, subject = field[1:].split("\x01", 3)
+            commits.append(Commit(commit_id, date, author, subject, []))
+        else:
+            commits[-1].changes.append(_change(field, fields))
+    return commits[::-1]
+
+
+def _change(summary: str, following: Iterator[str]) -> Change:
+    old_mode, new_mode, old, new, status = summary.lstrip("\n:").split(" ")
+    source = next(following) if status[0] in "RC" else None
+    old = SUBMODULE if old_mode == SUBMODULE_MODE else old
+    new = SUBMODULE if new_mode == SUBMODULE_MODE else new
+    return Change(
+        path=next(following),
+        old=None if status[0] in "AC" else old,
+        new=None if status[0] == "D" else new,
+        renamed_from=source if status[0] == "R" else None,
+    )

@@ -1,1 +1,0 @@
-"""The files that `repomem init` adds to a repository."""

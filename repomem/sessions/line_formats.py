@@ -1,0 +1,120 @@
+"""What one line of a client's transcript says. The three formats' record types do not overlap."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from repomem.sessions import storage
+
+_INJECTED = ("<command-", "<local-command-", "<system-reminder>", "<bash-std", "<ide_")
+_OUTPUT = re.compile(rb'"type": ?"(tool_result|response_item)"')
+
+
+class Said(NamedTuple):
+    role: str = ""
+    text: str = ""
+    files: tuple[str, ...] = ()
+    cwd: str = ""
+    """Set from this record on."""
+    session: str = ""
+    group: object = None
+    """Consecutive parts of one turn have the same."""
+
+
+class UnknownRecordError(Exception):
+    pass
+
+
+def read(record: Any) -> Said:
+    """Raises `UnknownRecordError` for a type, or a shape, that is not known here."""
+    try:
+        kind = record["type"]
+        said = Said() if kind.startswith(_SILENT) else _READERS[kind](record)
+        if all(isinstance(text, str) for text in (said.text, said.cwd, said.session, *said.files)):
+            return said
+    except (AttributeError, LookupError, TypeError):
+        pass
+    raise UnknownRecordError
+
+
+def time_of(record: dict[str, Any]) -> str:
+    try:
+        if "time" in record:
+            return storage.timestamp(record["time"] / 1000)
+        return storage.timestamp(datetime.fromisoformat(record["timestamp"]).timestamp())
+    except (LookupError, OSError, OverflowError, TypeError, ValueError):
+        return ""
+
+
+def is_only_tool_output(line: bytes) -> bool:
+    """Most of a transcript's bytes are, and they can be told without parsing."""
+    if not (found := _OUTPUT.search(line, 0, 1000)):
+        return False
+    return found[1] == b"response_item" or b'"text"' not in line
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in content if block.get("type", "").lower() == "text")
+
+
+def _claude(record: dict[str, Any]) -> Said:
+    cwd = record.get("cwd", "")
+    if any(record.get(flag) for flag in ("isMeta", "isCompactSummary", "isSidechain")):
+        return Said(cwd=cwd)
+    content = record["message"]["content"]
+    calls = [b["input"] for b in content if isinstance(b, dict) and b.get("type") == "tool_use"]
+    paths = filter(None, (call.get("file_path") or call.get("notebook_path") for call in calls))
+    blocks = [content] if isinstance(content, str) else [_text([block]) for block in content]
+    spoken = (text for text in blocks if text and not text.lstrip().startswith(_INJECTED))
+    return Said(record["type"], "\n".join(spoken), tuple(paths), cwd)
+
+
+def _codex_context(record: dict[str, Any]) -> Said:
+    payload = record["payload"]
+    session = payload.get("id", "") if record["type"] == "session_meta" else ""
+    return Said(cwd=payload.get("cwd", ""), session=session)
+
+
+def _codex_event(record: dict[str, Any]) -> Said:
+    payload = record["payload"]
+    item = payload["item"] if payload["type"] == "item_completed" else payload
+    match item["type"]:
+        case "user_message" | "UserMessage":
+            return Said("user", _text(item.get("message") or item.get("content", "")))
+        case "agent_message" | "AgentMessage":
+            return Said("assistant", _text(item.get("message") or item.get("content", "")))
+        case "patch_apply_end" | "FileChange":
+            return Said(files=tuple(item.get("changes", ())))
+    return Said()
+
+
+def _kimi_prompt(record: dict[str, Any]) -> Said:
+    is_typed = record.get("origin", {}).get("kind", "user") == "user"
+    return Said("user", _text(record["input"])) if is_typed else Said()
+
+
+def _kimi_event(record: dict[str, Any]) -> Said:
+    event = record["event"]
+    if event["type"] == "content.part":
+        return Said("assistant", _text([event["part"]]), group=event.get("turnId"))
+    path = event["type"] == "tool.call" and event.get("args", {}).get("path")
+    return Said(files=(path,) if path else ())
+
+
+_READERS: dict[str, Callable[[dict[str, Any]], Said]] = {
+    "user": _claude,
+    "assistant": _claude,
+    "session_meta": _codex_context,
+    "turn_context": _codex_context,
+    "event_msg": _codex_event,
+    "turn.prompt": _kimi_prompt,
+    "turn.steer": _kimi_prompt,
+    "context.append_loop_event": _kimi_event,
+}
+_SILENT = (
+    *("summary", "system", "progress", "attachment", "file-history", "queue-", "last-prompt"),
+    *("response_item", "compacted", "metadata", "context.apply_compaction", "usage", "config"),
+)

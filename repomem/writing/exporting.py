@@ -1,0 +1,127 @@
+"""Plan an export: what should exist, against what export made before."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from repomem.base.text import decode, one_line
+from repomem.entries import links, sections
+from repomem.entries.model import PRIORITIES, Entry
+from repomem.errors import RefusedError, UsageError
+from repomem.formats import export_block, export_globs, generated
+from repomem.formats.export_targets import TARGETS
+from repomem.queries import by_filter, embeds
+from repomem.queries.hits import Filter, choice
+from repomem.repo.location import Location
+from repomem.results import ExportReport
+from repomem.store.view import View
+from repomem.writing.changes import Change, Plan
+
+_LARGEST = 16 << 20
+
+
+def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]:
+    """With no names, the targets are those that have exported files."""
+    location = view.location
+    if view.config.problem or not location.root.is_dir():
+        raise UsageError("the memory folder or its config cannot be read; run `repomem validate`")
+    names = [choice("the target", name, [*TARGETS, "agents-md"]) for name in dict.fromkeys(names)]
+    names = names or _exported_before(location)
+    if not names and not check:
+        raise UsageError("nothing has been exported here yet; name a tool with --to")
+    entries = [
+        e for e in by_filter.entries(view, Filter(status="accepted")) if view.is_shared(e.path)
+    ]
+    entries.sort(key=lambda entry: (PRIORITIES.index(entry.priority), entry.id))
+    warnings = [
+        f"{path} is left out: {why}" for path, why in view.set_aside() if view.is_shared(path)
+    ]
+
+    planned: list[Change] = []
+    for name in names:
+        if name in TARGETS:
+            planned += _sync(location, name, dict(_rule_files(view, name, entries, warnings)))
+        else:
+            planned += _agents_md(view, entries, warnings)
+    if kept := [change for change in planned if _draws_on_a_missing_library(view, change)]:
+        planned = [change for change in planned if change not in kept]
+        warnings += [f"{change.path} is kept as it is until its library is back" for change in kept]
+    report: ExportReport = {
+        "ok": not (check and planned),
+        "written": [change.path for change in planned if change.after is not None],
+        "removed": [change.path for change in planned if change.after is None],
+        "warnings": warnings,
+    }
+    return [] if check else planned, report
+
+
+def _draws_on_a_missing_library(view: View, change: Change) -> bool:
+    """Exporting without it would delete its rules, and the next full checkout put them back."""
+    if not view.libraries.missing:
+        return False
+    text = decode(change.before or b"", "replace")
+    prefixes = (library.prefix for library in view.libraries.missing)
+    return any(f" from {prefix}" in text or f"`{prefix}" in text for prefix in prefixes)
+
+
+def _exported_before(location: Location) -> list[str]:
+    names = [name for name in TARGETS if _generated_files(location, name)]
+    text = decode(location.read(export_block.PATH, _LARGEST) or b"", "replace")
+    return [*names, "agents-md"] if generated.BLOCK.search(text) else names
+
+
+def _body(view: View, entry: Entry, destination: str) -> str:
+    return links.moved(embeds.reviewed(view, entry), entry.path, destination)
+
+
+def _rule_files(
+    view: View, name: str, entries: list[Entry], warnings: list[str]
+) -> Iterator[tuple[str, str]]:
+    target = TARGETS[name]
+    unscoped = []
+    for entry in entries:
+        patterns, losses = export_globs.translate(
+            entry.related_paths, is_gitignore=target.is_gitignore, is_joined=target.is_joined
+        )
+        warnings += [f"{entry.id}, for {name}: {loss}" for loss in losses]
+        if (fields := target.frontmatter(entry, patterns)) is None:
+            unscoped.append(f"- {one_line(entry.title)}: `{entry.path}`")
+            continue
+        path = f"{target.folder}/repomem-{entry.id.replace(':', '--')}{target.suffix}"
+        frontmatter = "\n".join(["---", *fields, "---", ""]) if fields else ""
+        mark = f"{generated.MARK} from {entry.path.replace('>', '')}; edit that file instead. -->"
+        text = f"# {one_line(entry.title)}\n\n{_body(view, entry, path)}".rstrip()
+        yield path, f"{frontmatter}{mark}\n\n{text}\n"
+    if unscoped:  # In full, these would be loaded into every session.
+        opening = f"{generated.MARK}. -->\n\n# Team memory\n\nRead what bears on the task:\n"
+        yield f"{target.folder}/repomem{target.suffix}", "\n".join([opening, *unscoped, ""])
+
+
+def _generated_files(location: Location, name: str) -> dict[str, bytes]:
+    target = TARGETS[name]
+    files = sorted((location.repo / target.folder).glob(f"repomem*{target.suffix}"))
+    paths = (location.label(file) for file in files if not file.is_symlink())
+    contents = {path: location.read(path, _LARGEST) or b"" for path in paths}
+    return {
+        p: data for p, data in contents.items() if generated.is_generated(decode(data, "replace"))
+    }
+
+
+def _sync(location: Location, name: str, wanted: dict[str, str]) -> Iterator[Change]:
+    ours = _generated_files(location, name)
+    for path, text in wanted.items():
+        if path not in ours and os.path.lexists(location.repo / path):
+            raise RefusedError(f"nothing was changed: {path} exists, and export did not make it")
+        if path not in ours or decode(ours[path], "replace") != text:
+            yield Change(path, ours.get(path), text.encode())
+    yield from (Change(path, data, None) for path, data in ours.items() if path not in wanted)
+
+
+def _agents_md(view: View, entries: list[Entry], warnings: list[str]) -> Iterator[Change]:
+    block, left_out = export_block.block(
+        [(e, sections.demoted(_body(view, e, export_block.PATH))) for e in entries]
+    )
+    if left_out:
+        warnings.append(f"{left_out:,} of the entries do not fit in {export_block.PATH}")
+    before = view.location.read(export_block.PATH, _LARGEST)
+    if (after := export_block.merge(before or b"", block)) != before:
+        yield Change(export_block.PATH, before, after)

@@ -1,0 +1,68 @@
+"""Create the memory folder, and the gates around it."""
+
+import os
+import shlex
+from pathlib import Path
+
+from repomem.base import files
+from repomem.entries.model import TYPES
+from repomem.errors import RefusedError
+from repomem.formats import pre_commit as pre_commit_config
+from repomem.formats import workflow
+from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+def run(location: Location, *, pre_commit: bool, github: bool) -> list[str]:
+    """Add what is missing, and say what was done and what to do next."""
+    if _is_a_project(location.root):
+        location = locate(location.root / DEFAULT_ROOT)
+    root, repo = location.root, location.repo
+    wanted = {root / "README.md": (ASSETS / "README.md").read_bytes()}
+    for name in TYPES:
+        template = Path("templates", f"{name}.md")
+        wanted[root / template] = (ASSETS / template).read_bytes()
+        if not any((root / f"{name}s").glob("*")):
+            wanted[root / f"{name}s" / ".gitkeep"] = b""  # Git keeps no empty folder.
+    own_root = None if root == repo / DEFAULT_ROOT else location.folder
+    advice = []
+    if github:
+        text, note = workflow.render(own_root)
+        path = repo / ".github" / "workflows" / "repomem.yml"
+        wanted[path] = text.encode()
+        if note and not path.exists():
+            advice.append(note)
+    updates: dict[Path, tuple[bytes | None, bytes]] = {
+        path: (None, data) for path, data in wanted.items() if not os.path.lexists(path)
+    }
+    if pre_commit:
+        path = repo / ".pre-commit-config.yaml"
+        before = path.read_bytes() if path.exists() else None
+        command = "repomem validate --staged"
+        if own_root:
+            command += f" --root {shlex.quote(own_root)}"
+        if (after := pre_commit_config.add_hook(before or b"", command)) != before:
+            updates[path] = before, after
+            advice.append("Run `pre-commit install` to switch the hook on in this clone.")
+
+    for path in updates:
+        if not location.holds(path):
+            raise RefusedError(f"{location.label(path)} leads out of the repository by a symlink")
+    done = []
+    for path, (before, after) in sorted(updates.items()):
+        files.write(path, after, replacing=before)
+        done.append(f"{'Created' if before is None else 'Updated'} {location.label(path)}")
+    if not done:
+        return [f"{location.folder} is already set up."]
+    return [*done, *advice, 'Next: repomem new decision "Your first decision" --path "src/**"']
+
+
+def _is_a_project(folder: Path) -> bool:
+    """Whether `--root` named a folder that holds code or a repository, and no memory."""
+    if not folder.is_dir() or folder.match(DEFAULT_ROOT.as_posix()):
+        return False
+    names = set(os.listdir(folder))
+    if any(f"{name}s" in names for name in TYPES):
+        return False
+    return ".git" in names or any(not name.startswith(".") and not is_read(name) for name in names)
