@@ -14,7 +14,7 @@ from detect_secrets import SecretsCollection
 from detect_secrets.settings import default_settings, get_settings
 
 from repomem.base import secrets
-from tests.test_hazards import NO_SECRETS, SECRETS
+from tests.entries.test_hazards import NO_SECRETS, SECRETS
 
 
 def by_repomem(text):
