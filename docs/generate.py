@@ -1,11 +1,11 @@
-"""Write the rule and command references. Each rule's example is run, and its real output shown."""
+"""Write what follows from the rule and command tables. Each rule's example is really run."""
 
+import json
 import os
 import re
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
@@ -20,55 +20,6 @@ STAND_INS = {
     "‹U+202E›": "\u202e",
     "‹conflict marker›": "<" * 7,
     "‹over 1 MiB of text›": "x" * (1 << 20),
-}
-LONG_TEXT = (
-    "Retry a failed request three times, wait twice as long each time, and never retry a payment."
-)
-
-
-class Example(NamedTuple):
-    body: str = "Keep it small."
-    field: str = ""
-    """A line of the frontmatter, in the place of any with the same key."""
-    other: str | None = None
-    """The body of a second entry, `learnings/<other_id>.md`."""
-    other_id: str = "other"
-    config: str = ""
-    then: str = ""
-    """A shell command, run once the entry is committed with `src/pool.py`."""
-
-
-EXAMPLES = {
-    "frontmatter": Example(field="title: Pools: keep them small"),
-    "schema": Example(field="related_path: [src/**]"),
-    "misplaced": Example(field="type: learning"),
-    "duplicate-id": Example(other="Pools leak.", other_id="pool"),
-    "dangling-supersedes": Example(field="supersedes: big-pool"),
-    "supersedes-cycle": Example(field="supersedes: pool"),
-    "secret": Example("Deploy with ‹a real token›."),
-    "hidden-text": Example("Keep it ‹U+202E›small."),
-    "conflict-marker": Example("‹conflict marker› HEAD\nKeep it small."),
-    "bad-glob": Example(field="related_paths: [../src/**]"),
-    "too-large": Example("‹over 1 MiB of text›"),
-    "embed-cycle": Example("![[other]]", other="![[pool]]"),
-    "broken-link": Example("See [[othre]].", other="Pools leak."),
-    "duplicate-content": Example(LONG_TEXT, other=LONG_TEXT),
-    "non-canonical": Example(field="tags: db, speed"),
-    "empty-body": Example("## Why"),
-    "superseded-still-live": Example(field="supersedes: other", other="Keep it big."),
-    "unused-ignore": Example("Keep it small. <!-- repomem-ignore: secret -->"),
-    "dead-glob": Example(field="related_paths: [src/**]", then="git mv src lib"),
-    "missing-path": Example("See `src/pool.py`.", then="git rm -q src/pool.py"),
-    "vanished-symbol": Example(
-        "Raise `MAX_POOL` with care.", then="echo 'POOL_SIZE = 10' > src/pool.py"
-    ),
-    "stale-quote": Example(
-        "```python source=src/pool.py\nMAX_POOL = 10\n```",
-        then="echo 'MAX_POOL = 50' > src/pool.py",
-    ),
-    "review-due": Example(config="review_interval_days = 180"),
-    "draft": Example(field="status: draft", config='rules.draft = "warning"'),
-    "orphan": Example(config='rules.orphan = "warning"'),
 }
 
 
@@ -108,9 +59,9 @@ def rules_page():
     yield "Set a severity in [the config](entries.md#config). `[*]` marks what `--fix` mends."
     yield "Each example shows a part of `decisions/pool.md`, and what `validate` says of it.\n"
     yield "| Rule | Default | Finds |\n|---|---|---|"
-    yield from (f"| [`{r.id}`](#{r.id}) | {r.severity} | {r.summary} |" for r in RULES.values())
+    yield from (f"| [`{r.id}`](#{r.id}) | {r.level} | {r.summary} |" for r in RULES.values())
     for rule in RULES.values():
-        example = EXAMPLES[rule.id]
+        example = rule.example
         findings = run(example)
         assert {finding.rule for finding in findings} == {rule.id}, findings
         yield f"\n## {rule.id}\n\n{rule.summary} {rule.explanation}\n"
@@ -145,9 +96,19 @@ def commands_page():
             yield from command_help(command, f"repomem {command.name}", 3)
 
 
+def config_schema():
+    """The schema, with its list of rules taken from the table."""
+    file = Path(__file__).parents[1] / "schemas/config.schema.json"
+    ids = ",".join(f"\n          {json.dumps(rule)}" for rule in RULES)
+    return file, re.sub(r'(?<="enum": \[)\n[^]]*', f"{ids}\n        ", file.read_text("utf-8"))
+
+
 def pages():
     made = {"rules.md": rules_page(), "commands.md": commands_page()}
-    return {Path(__file__).with_name(name): "\n".join(lines) + "\n" for name, lines in made.items()}
+    texts = {
+        Path(__file__).with_name(name): "\n".join(lines) + "\n" for name, lines in made.items()
+    }
+    return texts | dict([config_schema()])
 
 
 if __name__ == "__main__":

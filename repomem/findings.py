@@ -1,7 +1,7 @@
-"""The one type for every problem found in memory."""
+"""The one type for every problem found, in whichever file."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 Severity = Literal["error", "warning"]
 UNCOMMITTED = "uncommitted"
@@ -15,20 +15,46 @@ class Edit(NamedTuple):
     lines: tuple[str, ...]
 
 
+class Span(NamedTuple):
+    """Lines and columns count from 1. The end is the column after the last character."""
+
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 2
+
+
+class Related(NamedTuple):
+    """Another place that helps to explain a finding."""
+
+    path: str
+    line: int
+    message: str
+
+
+class RelatedJson(TypedDict):
+    path: str
+    line: int
+    message: str
+
+
 class FindingJson(TypedDict):
     rule: str
     severity: Severity
     path: str
     line: int
     column: int
+    end_line: int
+    end_column: int
     message: str
     hint: str
     fixable: bool
+    related: list[RelatedJson]
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A problem at a 1-based line and column of a file, whose path is from the repository root."""
+    """A problem in a range of a file, whose path is from the repository root."""
 
     rule: str
     path: str
@@ -42,6 +68,17 @@ class Finding:
     fix: Edit | None = field(default=None, repr=False)
     commit: str = field(default="", repr=False)
     """The commit that made the entry stale, or UNCOMMITTED, if that is known."""
+    end_line: int = 0
+    end_column: int = 0
+    """As in a `Span`. By default, the range is one character."""
+    related: tuple[Related, ...] = ()
+    is_new: bool | None = field(default=None, repr=False, compare=False)
+    """Whether the change under review caused it. None leaves that to the engine to find out."""
+
+    def __post_init__(self) -> None:
+        if not self.end_line:
+            object.__setattr__(self, "end_line", self.line)
+            object.__setattr__(self, "end_column", self.column + 1)
 
     @property
     def fixable(self) -> bool:
@@ -58,7 +95,21 @@ class Finding:
             "path": self.path,
             "line": self.line,
             "column": self.column,
+            "end_line": self.end_line,
+            "end_column": self.end_column,
             "message": self.message,
             "hint": self.hint,
             "fixable": self.fixable,
+            "related": [RelatedJson(path=p, line=n, message=text) for p, n, text in self.related],
         }
+
+
+def at(path: str, span: Span, message: str, hint: str, *, rule: str = "", **more: Any) -> Finding:
+    """A rule need not name itself: the engine does that."""
+    more |= {"end_line": span.end_line, "end_column": span.end_column}
+    return Finding(rule, path, span.line, span.column, message, hint, **more)
+
+
+def identity(finding: Finding) -> tuple[str, str, str]:
+    """What stays the same when the lines around a finding move."""
+    return finding.rule, finding.path, finding.token or finding.message

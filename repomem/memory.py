@@ -26,6 +26,8 @@ from repomem.results import (
     SearchHits,
     Status,
 )
+from repomem.store import selection
+from repomem.store.selection import Filter
 from repomem.store.store import Store
 
 
@@ -70,9 +72,9 @@ class Memory:
 
         Without `wait`, a semantic model loads and indexes in the background, while words answer.
         """
-        from repomem.queries import by_words, hits
+        from repomem.queries import by_words
 
-        where = hits.Filter(type, tags, scope, status, library)
+        where = Filter(type, tags, scope, status, library)
         return self._store.run(by_words.search, query, where, limit, wait=wait)
 
     def for_path(
@@ -83,9 +85,9 @@ class Memory:
         offset: int = 0,
     ) -> Hits:
         """The entries that govern any of the paths: absolute, or from the repository root."""
-        from repomem.queries import by_path, hits
+        from repomem.queries import by_path
 
-        asked, where = [os.fspath(path) for path in paths], hits.Filter(library=library)
+        asked, where = [os.fspath(path) for path in paths], Filter(library=library)
         return self._store.run(by_path.for_paths, asked, where, limit, offset)
 
     def get(
@@ -104,9 +106,7 @@ class Memory:
 
     def entries(self) -> list[Entry]:
         """Every entry that is served, deprecated ones included, newest first."""
-        from repomem.queries import by_filter, hits
-
-        return self._store.run(by_filter.entries, hits.Filter(status="all"))
+        return self._store.run(selection.entries, Filter(status="all"))
 
     def validate(
         self,
@@ -160,12 +160,12 @@ class Memory:
         library: str | None = None,
     ) -> Proposed:
         """Write a new draft. With no body, it starts from the type's template."""
-        from repomem.writing import changes, drafts
+        from repomem.writing import drafts, plan
 
         fields = {"type": type, "title": title, "scope": scope, "tags": tags}
         fields |= {"related_paths": related_paths, "supersedes": supersedes}
         fields |= {"when": when, "source": source}
-        return changes.commit(self._store, drafts.propose, fields, body, library)
+        return plan.commit(self._store, drafts.propose, fields, body, library)
 
     def revise(
         self,
@@ -182,42 +182,42 @@ class Memory:
         source: str | None = None,
     ) -> Proposed:
         """Change the given parts of a draft, which keeps its id. An empty value removes a field."""
-        from repomem.writing import changes, drafts
+        from repomem.writing import drafts, plan
 
         fields = {"type": type, "title": title, "scope": scope, "tags": tags}
         fields |= {"related_paths": related_paths, "supersedes": supersedes}
         fields |= {"when": when, "source": source}
-        return changes.commit(self._store, drafts.revise, id, fields, body)
+        return plan.commit(self._store, drafts.revise, id, fields, body)
 
     def discard(self, id: str) -> Changed:
         """Delete a draft."""
-        from repomem.writing import changes, drafts
+        from repomem.writing import drafts, plan
 
-        return changes.commit(self._store, drafts.discard, id)
+        return plan.commit(self._store, drafts.discard, id)
 
     def accept(self, *ids: str) -> list[Changed]:
         """Accept entries, and deprecate those that they supersede."""
-        from repomem.writing import changes, lifecycle
+        from repomem.writing import lifecycle, plan
 
-        return changes.commit(self._store, lifecycle.accept, ids)
+        return plan.commit(self._store, lifecycle.accept, ids)
 
     def verify(self, *ids: str) -> list[Changed]:
         """Record that entries were checked against the code today."""
-        from repomem.writing import changes, lifecycle
+        from repomem.writing import lifecycle, plan
 
-        return changes.commit(self._store, lifecycle.verify, ids)
+        return plan.commit(self._store, lifecycle.verify, ids)
 
     def deprecate(self, id: str, reason: str, *, superseded_by: str | None = None) -> Changed:
         """Mark an entry as no longer true. Its text stays."""
-        from repomem.writing import changes, lifecycle
+        from repomem.writing import lifecycle, plan
 
-        return changes.commit(self._store, lifecycle.deprecate, id, reason, superseded_by)
+        return plan.commit(self._store, lifecycle.deprecate, id, reason, superseded_by)
 
     def rename(self, id: str, new_id: str, *, type: str | None = None) -> Renamed:
         """Move an entry's file, and rewrite every reference to it."""
-        from repomem.writing import changes, rename
+        from repomem.writing import plan, rename
 
-        return changes.commit(self._store, rename.rename, id, new_id, type)
+        return plan.commit(self._store, rename.rename, id, new_id, type)
 
     def import_files(
         self,
@@ -227,18 +227,18 @@ class Memory:
         dry_run: bool = False,
     ) -> ImportReport:
         """Turn ADRs and agents' rule files into entries. With no paths, find the usual ones."""
-        from repomem.writing import changes, importing
+        from repomem.writing import importing, plan
 
         given = [os.fspath(path) for path in paths]
-        return changes.commit(
+        return plan.commit(
             self._store, importing.plan, given, kind, keep_status=keep_status, dry_run=dry_run
         )
 
     def export(self, *targets: str, check: bool = False) -> ExportReport:
         """Write accepted entries as tools' rule files. By default, for those that have some."""
-        from repomem.writing import changes, exporting
+        from repomem.writing import exporting, plan
 
-        return changes.commit(self._store, exporting.plan, targets, check=check)
+        return plan.commit(self._store, exporting.plan, targets, check=check)
 
     def browse(
         self,
@@ -253,7 +253,7 @@ class Memory:
         offset: int = 0,
     ) -> Listing:
         """A page of the entries that pass the filters, with their tags counted."""
-        from repomem.queries import by_filter, hits
+        from repomem.queries import by_filter
 
-        where = hits.Filter(type, tags, scope, status, library)
+        where = Filter(type, tags, scope, status, library)
         return self._store.run(by_filter.listing, where, order, limit, offset)

@@ -48,7 +48,7 @@ def write(
 
     def publish(staged: Path) -> None:
         if replacing is None:
-            move(staged, path)
+            _move(staged, path)
         else:
             _check_unchanged(path, replacing)
             shutil.copymode(path, staged)
@@ -77,9 +77,8 @@ def _check_unchanged(path: Path, expected: bytes | None) -> None:
         raise RefusedError(f"{path.name} was changed by someone else meanwhile; try again")
 
 
-def move(source: Path, target: Path) -> None:
+def _move(source: Path, target: Path) -> None:
     """Rename a file, unless the target exists."""
-    target.parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, target)
     except OSError:

@@ -45,6 +45,8 @@ class Violation(NamedTuple):
     path: tuple[str | int, ...]
     message: str
     hint: str
+    is_about_key: bool = False
+    """Whether the key that `path` ends with is wrong, as opposed to its value."""
 
     def __str__(self) -> str:
         return f"{self.message} ({self.hint})" if self.hint else self.message
@@ -56,9 +58,9 @@ def load(name: str) -> dict[str, Any]:
     return schema
 
 
-def explain(error: "ValidationError", noun: str, *within: str) -> Iterator[Violation]:
-    """Say what is wrong. `noun` is what a key is called; `within` is the path to the instance."""
-    path = (*within, *error.absolute_path)
+def explain(error: "ValidationError", noun: str) -> Iterator[Violation]:
+    """Say what is wrong. `noun` is what a key is called."""
+    path = tuple(error.absolute_path)
     schema = error.schema if isinstance(error.schema, dict) else {}
     demand: Any = error.validator_value
     value: Any = error.instance
@@ -76,7 +78,7 @@ def explain(error: "ValidationError", noun: str, *within: str) -> Iterator[Viola
                 if key not in known and not any(re.search(p, key) for p in patterns):
                     otherwise = "remove it, or start its name with `x-`" if patterns else ""
                     hint = did_you_mean(key, known) or otherwise or _one_of(known)
-                    yield Violation((*path, key), f"unknown {noun} `{_shown(key)}`", hint)
+                    yield Violation((*path, key), f"unknown {noun} `{_shown(key)}`", hint, True)
         case "enum":
             choices = [str(choice) for choice in demand]
             verb = "cannot have" if "propertyNames" in error.schema_path else "cannot be"

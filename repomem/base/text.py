@@ -2,9 +2,10 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from repomem.findings import Edit
+from repomem.errors import UsageError
+from repomem.findings import Edit, Span
 
 # UTF-32's little-endian mark starts with UTF-16's, so it goes first.
 _BYTE_ORDER_MARKS = (
@@ -34,6 +35,13 @@ def unify_line_ends(text: str) -> str:
 def position(text: str, offset: int) -> tuple[int, int]:
     """The 1-based line and column of an offset."""
     return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def span(text: str, start: int, end: int) -> Span:
+    """The range between two offsets, which covers at least one character."""
+    line, column = position(text, start)
+    lines, last_column = position(text[start:end] or " ", max(end - start, 1))
+    return Span(line, column, line + lines - 1, last_column + (column - 1 if lines == 1 else 0))
 
 
 def splice(text: str, start: int, end: int, replacement: str) -> Edit:
@@ -87,9 +95,9 @@ def one_line(text: str, limit: int = 200) -> str:
 
 
 def without_comments(markdown: str) -> str:
-    # Past the last `-->`, each `<!--` would search all the rest in vain.
-    head, closer, tail = markdown.rpartition("-->")
-    return re.sub(r"(?s)<!--.*?-->", "", head + closer) + tail
+    # The last choice takes an unclosed comment whole, or each `<!--` in it would search in vain.
+    pattern = r"(?s)`[^`\n]+`|(<!--.*?-->)|<!--.*"
+    return re.sub(pattern, lambda found: "" if found[1] else found[0], markdown)
 
 
 def printable(text: str) -> str:
@@ -111,3 +119,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
         word[:200], sorted(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=70
     )
     return f"did you mean `{best[0]}`?" if best else ""
+
+
+def choice(name: str, value: str, choices: Sequence[str]) -> str:
+    """The one of the choices that a caller meant, whatever its letter case."""
+    if (chosen := value.strip().lower()) not in choices:
+        hint = did_you_mean(value, choices) or f"use one of {', '.join(choices)}"
+        raise UsageError(f"{name} cannot be `{one_line(value, 60)}`; {hint}")
+    return chosen

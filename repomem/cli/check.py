@@ -6,10 +6,9 @@ from typing import Any
 import click
 
 from repomem.base.text import did_you_mean, plural
-from repomem.cli import diagnostics, options
+from repomem.cli import options
 from repomem.cli import output as out
 from repomem.errors import UsageError
-from repomem.lint.reporters import FORMATS
 from repomem.memory import Memory
 from repomem.repo.location import locate
 
@@ -23,7 +22,7 @@ from repomem.repo.location import locate
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--no-drafts", is_flag=True, help="Fail on any draft.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that are safe.")
-@options.formats("text", *FORMATS)
+@options.formats("text", "json", "github", "sarif", "gitlab")
 @options.memory
 def validate(memory: Memory, files: tuple[str, ...], output: str, **how: Any) -> None:
     """Check every entry against every rule.
@@ -33,6 +32,9 @@ def validate(memory: Memory, files: tuple[str, ...], output: str, **how: Any) ->
     \b
     Example: repomem validate --staged
     """
+    from repomem.cli import diagnostics
+    from repomem.lint.reporters import FORMATS
+
     report = memory.validate(*files, **how)
     if output == "text":
         diagnostics.show(report, locate(memory.root), staged=how["staged"])
@@ -62,12 +64,10 @@ def rules(id: str | None, output: str) -> None:
         out.as_json(described[id] if id else {"rules": list(described.values())})
     elif id:
         rule = RULES[id]
-        out.say(
-            f"{rule.id} ({rule.severity}): {rule.summary}\n\n{click.wrap_text(rule.explanation)}"
-        )
+        out.say(f"{rule.id} ({rule.level}): {rule.summary}\n\n{click.wrap_text(rule.explanation)}")
     else:
         for rule in RULES.values():
-            out.say(f"{rule.id:<23}{rule.severity:<9}{rule.summary}")
+            out.say(f"{rule.id:<23}{rule.level:<14}{rule.summary}")
 
 
 @click.command()

@@ -27,14 +27,17 @@ def show(report: Report, location: Location, *, staged: bool) -> None:
         label = styled(f"{finding.severity}[{finding.rule}]", colour, bold=True)
         place = f"{finding.path}:{finding.line}:{finding.column}".replace("\n", "\\n")
         mark = " [*]" if finding.fixable else ""
-        if not output.is_terminal():
+        if output.is_terminal():
+            click.echo(f"{label}{mark} {styled(finding.message, bold=True)}")
+            click.echo(f"  {styled('-->', 'blue')} {printable(place)}")
+            _show_line(finding, lines_of(finding.path), colour)
+        else:
             explanation = finding.explanation.replace("\n", " ")
             click.echo(f"{printable(place)}: {label} {printable(explanation)}{mark}")
-            continue
-        click.echo(f"{label}{mark} {styled(finding.message, bold=True)}")
-        click.echo(f"  {styled('-->', 'blue')} {printable(place)}")
-        _show_line(finding, lines_of(finding.path), colour)
-        click.echo(f"{styled('help:', 'cyan', bold=True)} {printable(finding.hint)}\n")
+        for path, line, message in finding.related:
+            output.say(f"  {path}:{line}: note: {message}".replace("\n", "\\n"))
+        if output.is_terminal():
+            click.echo(f"{styled('help:', 'cyan', bold=True)} {printable(finding.hint)}\n")
     for reason in report.skipped_checks:
         output.say(f"Skipped {reason}")
     if report.fixed:
@@ -65,11 +68,16 @@ def _show_line(finding: Finding, lines: list[str], colour: str) -> None:
     line, column = lines[finding.line - 1].replace("\t", " "), finding.column - 1
     start = max(0, column - _WIDTH // 2) if len(line) > _WIDTH else 0
     before, after = _visible(line[start:column]), _visible(line[column : start + _WIDTH])
-    indent = sum(2 if east_asian_width(character) in "WF" else 1 for character in before)
-    underline = "^" * max(1, len(after.split(" ")[0]))
+    end = finding.end_column - 1 if finding.end_line == finding.line else len(line)
+    marked = _visible(line[column : min(end, start + _WIDTH)])
+    indent, underline = _width(before), "^" * max(1, _width(marked))
     gutter = styled(" " * len(str(finding.line)) + " |", "blue")
     click.echo(f" {gutter}\n {styled(f'{finding.line} |', 'blue')} {before}{after}")
     click.echo(f" {gutter} {' ' * indent}{styled(underline, colour, bold=True)}")
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def _visible(text: str) -> str:

@@ -10,9 +10,9 @@ import click
 from repomem.cli import options
 from repomem.cli import output as out
 from repomem.memory import Memory
-from repomem.queries.by_filter import ORDERS
 from repomem.repo.location import locate
 from repomem.results import MODES
+from repomem.store.selection import ORDERS
 
 _SHOWN_APART = ("title", "body", "outline", "warnings", "skipped", "skipped_total")
 

@@ -7,18 +7,21 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypedDict
 
-from repomem.base import globs
 from repomem.base.text import one_line, plural
 from repomem.clients import install, layout, ledger
 from repomem.clients.table import CLIENTS, Client
 from repomem.errors import RepomemError
 from repomem.formats import jsonc
 from repomem.memory import Memory
+from repomem.queries import by_path
 from repomem.repo import trees
 from repomem.repo.location import Location, locate
+from repomem.store.store import Store
+from repomem.store.view import View
 
 TIMEOUT_SECONDS = 30
 
@@ -65,22 +68,20 @@ def _checks(location: Location) -> Iterator[Check]:
         else:
             detail = f"{plural(report.checked, 'entry')}, {plural(len(report.findings), 'finding')}"
             yield _check("entries", detail, "" if report.ok else "run `repomem validate`")
-        sample = _governed_file(location, memory)
+    with closing(Store(location)) as store:
+        sample = store.run(_governed_file)
     checks = [c for client in CLIENTS.values() for c in _client_checks(location, client, sample)]
     yield from {check["name"]: check for check in checks}.values()
     if not checks:
         yield _check("agents", "none is set up here", "run `repomem setup --agent NAME`")
 
 
-def _governed_file(location: Location, memory: Memory) -> str | None:
-    accepted = [entry for entry in memory.entries() if entry.status == "accepted"]
-    files = globs.FileSet(trees.paths_in(location, ""))
-    governed = (p for e in accepted for p in files.matching(globs.patterns_of(e.related_paths)))
-    return next((path for path in governed if memory.for_path(path)["total"]), None)
+def _governed_file(view: View) -> str | None:
+    return min(by_path.coverage(view, trees.paths_in(view.location, "")), default=None)
 
 
 def _client_checks(location: Location, client: Client, sample: str | None) -> Iterator[Check]:
-    plan = install.Plan(location)
+    plan = install.Edits(location)
     part = layout.server_part(client, location.repo)
     path = part.path
     try:

@@ -9,12 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from repomem.base import files
 from repomem.clients import layout
 from repomem.clients.parts import Empties, Part, WholeFile
 from repomem.clients.table import CLIENTS, Client
 from repomem.errors import RefusedError, UsageError
 from repomem.repo.location import Location, find_work_tree, locate
+from repomem.writing.plan import Change, carry_out
 
 _FLAG = ', "--sessions"'
 
@@ -33,7 +33,9 @@ def repository(root: str | None) -> Location:
 
 
 @dataclass
-class Plan:
+class Edits:
+    """The text of each file as it is edited in memory, until all are written together."""
+
     location: Location
     before: dict[str, bytes | None] = field(default_factory=dict)
     texts: dict[str, str | None] = field(default_factory=dict)
@@ -49,12 +51,12 @@ class Plan:
             self.texts[path] = None if data is None else data.decode("utf-8-sig")
         return self.texts[path]
 
-    def changes(self) -> Iterator[tuple[str, bytes | None, bytes | None]]:
+    def changes(self) -> Iterator[Change]:
         for path, text in sorted(self.texts.items()):
             before = self.before[path]
             mark = codecs.BOM_UTF8 if before and before.startswith(codecs.BOM_UTF8) else b""
             if (after := None if text is None else mark + text.encode()) != before:
-                yield path, before, after
+                yield Change(path, before, after)
 
     def diff(self) -> Iterator[str]:
         for path, *versions in self.changes():
@@ -62,16 +64,12 @@ class Plan:
             yield from difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm="")
 
     def carry_out(self) -> Iterator[str]:
-        repo = self.location.repo
-        for path, before, after in self.changes():
-            if after is None:
-                files.delete(repo / path, before)
-                with suppress(OSError):
-                    os.removedirs((repo / path).parent)  # Stops at the first that is not empty.
-            else:
-                files.write(repo / path, after, replacing=before)
-            verb = "Removed" if after is None else "Created" if before is None else "Updated"
-            yield f"{verb} {path}"
+        carry_out(self.location, changes := list(self.changes()))
+        for change in changes:
+            if change.after is None:
+                with suppress(OSError):  # It stops at the first folder that is not empty.
+                    os.removedirs((self.location.repo / change.path).parent)
+            yield change.summary
         if (record := _record(self.location)) and (record.exists() or any(self.empties.values())):
             with suppress(OSError):
                 record.parent.mkdir(exist_ok=True)
@@ -86,8 +84,8 @@ def plan(
     sessions: bool,
     force: bool,
     remove: bool,
-) -> Plan:
-    result = Plan(location)
+) -> Edits:
+    result = Edits(location)
     if record := _record(location):
         with suppress(OSError, ValueError):
             result.empties = json.loads(record.read_bytes())
@@ -115,10 +113,10 @@ def _record(location: Location) -> Path | None:
     return location.cache_dir and location.cache_dir / "setup.json"
 
 
-def _is_shared(plan: Plan, found: object, part: Part) -> bool:
+def _is_shared(edits: Edits, found: object, part: Part) -> bool:
     """A group into which the user has put a hook of their own is never ours to replace."""
     if is_shared := isinstance(found, dict) and json.dumps(found).count('"command":') > 1:
-        plan.notes.append(f"Kept a group in {part.path} that holds a hook of yours beside ours.")
+        edits.notes.append(f"Kept a group in {part.path} that holds a hook of yours beside ours.")
     return is_shared
 
 
@@ -128,41 +126,41 @@ def _is_ours(found: object, part: Part) -> bool:
     return one.replace(_FLAG, "") == other.replace(_FLAG, "")
 
 
-def _add(plan: Plan, part: Part, *, force: bool) -> None:
-    text = plan.text(part.path)
+def _add(edits: Edits, part: Part, *, force: bool) -> None:
+    text = edits.text(part.path)
     found = part.find(text)
-    if _is_shared(plan, found, part):
+    if _is_shared(edits, found, part):
         return
     # Only --remove takes sessions away again, so that a routine --force does not.
     is_wanted = _FLAG in json.dumps(part.value) if _is_ours(found, part) else force
     if found is None or (found != part.value and is_wanted):
-        plan.texts[part.path] = part.add(text, plan.empties.setdefault(part.path, {}))
+        edits.texts[part.path] = part.add(text, edits.empties.setdefault(part.path, {}))
     elif not _is_ours(found, part):
-        plan.notes.append(f"Kept your version of our part of {part.path}; --force refreshes it.")
+        edits.notes.append(f"Kept your version of our part of {part.path}; --force refreshes it.")
 
 
-def _remove(plan: Plan, part: Part, *, force: bool) -> None:
-    text = plan.text(part.path)
-    if not text or (found := part.find(text)) is None or _is_shared(plan, found, part):
+def _remove(edits: Edits, part: Part, *, force: bool) -> None:
+    text = edits.text(part.path)
+    if not text or (found := part.find(text)) is None or _is_shared(edits, found, part):
         return
     if _is_ours(found, part) or force:
-        plan.texts[part.path] = part.remove(text, plan.empties.setdefault(part.path, {}))
+        edits.texts[part.path] = part.remove(text, edits.empties.setdefault(part.path, {}))
     else:
-        plan.notes.append(f"Kept your version of our part of {part.path}; --force removes it too.")
+        edits.notes.append(f"Kept your version of our part of {part.path}; --force removes it too.")
 
 
-def _is_needed_by(plan: Plan, client: Client, part: Part) -> bool:
+def _is_needed_by(edits: Edits, client: Client, part: Part) -> bool:
     """Clients share `.mcp.json` and `.agents/skills`."""
-    theirs = layout.parts(client, plan.location.repo, hooks=False)
-    return any(other.path == part.path for other in theirs) and is_installed(plan, client)
+    theirs = layout.parts(client, edits.location.repo, hooks=False)
+    return any(other.path == part.path for other in theirs) and is_installed(edits, client)
 
 
-def is_installed(plan: Plan, client: Client) -> bool:
+def is_installed(edits: Edits, client: Client) -> bool:
     """A server and a skill together are particular to one client, though each may be shared."""
-    parts = list(layout.parts(client, plan.location.repo, hooks=False))
+    parts = list(layout.parts(client, edits.location.repo, hooks=False))
     skills = [part for part in parts if isinstance(part, WholeFile)]
     try:
-        has_server = parts[0].find(plan.text(parts[0].path)) is not None
-        return has_server and any(plan.text(skill.path) for skill in skills)
+        has_server = parts[0].find(edits.text(parts[0].path)) is not None
+        return has_server and any(edits.text(skill.path) for skill in skills)
     except ValueError:
         return False

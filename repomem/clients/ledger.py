@@ -64,7 +64,7 @@ def within(folder: Path | None, session_id: str, work: Callable[[Session], T]) -
     if folder:
         try:
             return attempt(folder / "hooks.db")
-        except (sqlite3.Error, OSError) as error:
+        except sqlite3.Error as error:
             if database.is_damage(error):
                 database.remove(folder / "hooks.db")
     return attempt(None)

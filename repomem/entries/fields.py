@@ -18,7 +18,7 @@ _CANONICAL_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 class Respelling(NamedTuple):
     """A form that is understood, but is not the one that other tools expect."""
 
-    offset: int
+    node: Node
     message: str
     hint: str
     fix: Edit
@@ -35,12 +35,12 @@ def read(doc: Document) -> tuple[dict[str, Any], list[Respelling]]:
         if key.value != name and (field or is_own):
             fix = splice(doc.text, key.start, key.end, emit.scalar(name))
             message = f"`{key.value}` is not in lower case"
-            respellings.append(Respelling(key.start, message, f"write `{name}`", fix))
+            respellings.append(Respelling(key, message, f"write `{name}`", fix))
         if not field:
             values[name] = node.data(typed=is_own)
         elif name not in schema["required"] and (node.is_null or not str(node.value).strip()):
             fix = frontmatter.remove_field(doc, name)
-            respellings.append(Respelling(key.start, f"`{name}` is empty", "remove it", fix))
+            respellings.append(Respelling(key, f"`{name}` is empty", "remove it", fix))
         else:
             values[name] = _meant(name, node, field)
             respellings += _respellings(doc, name, values[name])
@@ -68,4 +68,4 @@ def _respellings(doc: Document, name: str, meant: Any) -> Iterator[Respelling]:
     if isinstance(node.value, str) and node.value.strip() != meant:
         problem = "is not a list" if isinstance(meant, list) else "is spelt unusually"
         fix = frontmatter.set_field(doc, name, meant)
-        yield Respelling(node.start, f"`{name}` {problem}", f"write `{emit.flow(meant)}`", fix)
+        yield Respelling(node, f"`{name}` {problem}", f"write `{emit.flow(meant)}`", fix)

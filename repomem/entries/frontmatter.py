@@ -1,4 +1,4 @@
-"""An entry's text, split into positioned fields and a body."""
+"""The one place that reads and writes frontmatter: as positioned fields, and a body."""
 
 import re
 from collections.abc import Mapping
@@ -38,26 +38,45 @@ class Document(NamedTuple):
     fence: int
     """Where the closing `---` starts."""
     body_start: int
-    repairs: list[tuple[int, Edit]]
-    """The column of each value that had to be quoted, and the edit that does it."""
+    repairs: list[tuple[tuple[int, int], Edit]]
+    """The columns of each value that had to be quoted, and the edit that does it."""
 
     @property
     def body(self) -> str:
         return self.text[self.body_start :]
 
 
-def parse(text: str) -> Document:
+class Split(NamedTuple):
+    start: int
+    """Where the text between the fences starts."""
+    source: str
+    body: str
+
+
+def split(text: str) -> Split:
+    """Part any Markdown file at its frontmatter's fences, without reading the fields."""
     if not (opener := _OPENER.match(text)):
         hint = "start the file with `---`, the fields `type`, `title` and `date`, and `---`"
         raise ReadError(0, "there is no frontmatter", hint)
-    start = opener.end()
     try:
         # The handler splits on both fences, so it is given the text from the first one on.
-        source, rest = _HANDLER.split("---\n" + text[start:])
+        source, rest = _HANDLER.split("---\n" + text[opener.end() :])
     except ValueError:
         at = text.index("---")
         raise ReadError(at, "the frontmatter never closes", "add `---` after the fields") from None
-    source = source[1:]
+    return Split(opener.end(), source[1:], rest.removeprefix("\n"))
+
+
+def body_of(text: str) -> str:
+    """What follows the frontmatter, or the whole text where there is none."""
+    try:
+        return split(text).body
+    except ReadError:
+        return text
+
+
+def parse(text: str) -> Document:
+    start, source, body = split(text)
     if len(source.encode()) > MAX_FRONTMATTER_BYTES:
         message = f"the frontmatter is larger than {MAX_FRONTMATTER_BYTES >> 10} KiB"
         raise ReadError(start, message, "move long text to the body", "too-large")
@@ -65,8 +84,8 @@ def parse(text: str) -> Document:
     first_line = text.count("\n", 0, start) + 1
     lines, repairs = source.split("\n"), []
     for number, column, line in repair.repairs(source):
+        repairs.append(((column, len(lines[number]) + 1), Edit(first_line + number, 1, (line,))))
         lines[number] = line
-        repairs.append((column, Edit(first_line + number, 1, (line,))))
     repaired = "\n".join(lines)
     try:
         fields = _fields(nodes.compose(repaired, start))
@@ -76,8 +95,7 @@ def parse(text: str) -> Document:
             error.offset = start + sum(len(line) + 1 for line in source.split("\n")[:line_count])
         raise
     text = text[:start] + repaired + text[start + len(source) :]
-    body_start = len(text) - len(rest.removeprefix("\n"))
-    return Document(text, fields, start + len(repaired), body_start, repairs)
+    return Document(text, fields, start + len(repaired), len(text) - len(body), repairs)
 
 
 def _fields(root: Node) -> dict[str, tuple[Node, Node]]:
@@ -90,6 +108,29 @@ def _fields(root: Node) -> dict[str, tuple[Node, Node]]:
             raise nodes.repeated_key(key)
         fields[name] = key, value
     return fields
+
+
+def loose_fields(source: str) -> dict[str, Any]:
+    """Other tools read their files by line and not as YAML, so each field is parsed by itself."""
+    fields = {}
+    for chunk in re.split(r"\n(?=[A-Za-z_][\w.-]*[ \t]*:)", "\n" + source)[1:]:
+        key, _, raw = chunk.partition(":")
+        try:
+            value = nodes.compose(f"key: {raw}\n").data()["key"]
+        except nodes.ReadError:
+            value = None
+        if not isinstance(value, str | list) or re.match(r"\s*!|(?s:.*)\n[ \t]*- +[!{]", raw):
+            items = re.findall(r"(?m)^[ \t]*- +(.+?)(?:(?<!\s)[ \t]+#.*)?$", raw)
+            value = [unquote(item) for item in items] or unquote(" ".join(raw.split()))
+        elif key in ("description", "title") and re.fullmatch(r" *\w.* #\S.*\s*", raw):
+            value = raw.strip()  # YAML would take `#12` for a comment.
+        fields[key.strip().lower()] = value
+    return fields
+
+
+def unquote(text: str) -> str:
+    found = re.fullmatch(r"""\s*(?:"([^"]*)"|'([^']*)')\s*""", text)
+    return found[found.lastindex or 0] if found else text.strip()
 
 
 def render(fields: Mapping[str, emit.Value], body: str) -> str:

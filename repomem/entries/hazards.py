@@ -24,7 +24,8 @@ _EMOJI_JOINT = re.compile("\ufe0f\u200d|\u200d\ufe0f")
 
 class Hazard(NamedTuple):
     rule: str
-    offset: int
+    start: int
+    end: int
     message: str
     hint: str
     token: str = ""
@@ -39,7 +40,7 @@ def _secrets(text: str) -> Iterator[Hazard]:
     for secret in secrets.find(text):
         hint = "remove it and name where it is kept; if it is real, revoke it"
         message = f"this looks like a secret ({secret.kind})"
-        yield Hazard("secret", secret.start, message, hint, secret.kind)
+        yield Hazard("secret", secret.start, secret.end, message, hint, secret.kind)
 
 
 def _hidden_text(text: str) -> Iterator[Hazard]:
@@ -52,7 +53,7 @@ def _hidden_text(text: str) -> Iterator[Hazard]:
             others = f" and {len(run[0]) - 1} more" if len(run[0]) > 1 else ""
             message = f"invisible characters: {first} ({name}){others}"
             hint = "remove them, since an agent reads what a reviewer cannot see"
-            yield Hazard("hidden-text", run.start(), message, hint, first)
+            yield Hazard("hidden-text", *run.span(), message, hint, first)
 
 
 def _is_hiding(run: re.Match[str]) -> bool:
@@ -72,4 +73,4 @@ def _conflict_markers(text: str) -> Iterator[Hazard]:
     markers = list(re.finditer(r"^<{7}(?: |$)", text, re.MULTILINE))
     for marker in markers or re.finditer(r"^>{7} \S", text, re.MULTILINE):
         hint = "keep the side that is right, and remove the markers"
-        yield Hazard("conflict-marker", marker.start(), "unresolved merge conflict", hint)
+        yield Hazard("conflict-marker", *marker.span(), "unresolved merge conflict", hint)

@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-from repomem.entries.parser import PARSER
+from repomem.entries import parser
 
 _WIKI = re.compile(rb"!?\[\[([^|\]]*?)\\?[|\]]")
 _INLINE = re.compile(rb"""\]\(\s*<?((?<=<)[^<>\n]*|[^\s<>]+?)>?(?:\s+["'(][^\n]*["')])?\s*\)$""")
@@ -29,8 +29,7 @@ def find(body: str) -> list[Link]:
 
 
 def _find(body: str, source: bytes) -> Iterator[Link]:
-    event: Any
-    for event, span in PARSER.events_with_range(body):
+    for event, span in parser.events(body):
         start = event.get("Start") if isinstance(event, dict) else None
         link = isinstance(start, dict) and (start.get("Link") or start.get("Image"))
         if not link:
@@ -42,7 +41,7 @@ def _find(body: str, source: bytes) -> Iterator[Link]:
         elif link["link_type"] == "Inline":
             last = source.rfind(b"](", *whole)
             yield from _file_link(_INLINE.match(source, last, whole[1]), whole)
-    for definition in PARSER.reference_definitions(body).values():
+    for definition in parser.PARSER.reference_definitions(body).values():
         whole = definition["span"]["start"], definition["span"]["end"]
         yield from _file_link(_DEFINITION.search(source, *whole), whole)
 

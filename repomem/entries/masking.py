@@ -11,7 +11,7 @@ from repomem.findings import Finding
 def masked(record: Record) -> Record:
     return record._replace(
         entry=record.entry and _entry(record.entry),
-        findings=tuple(map(_finding, record.findings)),
+        flaws=tuple(map(_finding, record.flaws)),
         mentions=tuple(map(_mention, record.mentions)),
         set_aside=_value(record.set_aside),
     )

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from repomem.findings import Finding
+from repomem import findings
+from repomem.findings import Finding, Related, Span
 
 TYPES = ("decision", "convention", "limitation", "learning", "context")
 STATUSES = ("draft", "accepted", "deprecated")
@@ -47,7 +48,7 @@ class Mention(NamedTuple):
 
     | kind   | text                   | detail            |
     |--------|------------------------|-------------------|
-    | field  | its name               |                   |
+    | field  | its name               | the valid `type`  |
     | glob   | as written             |                   |
     | ignore | a rule id              | the token, if any |
     | path   | a backticked path      |                   |
@@ -62,7 +63,13 @@ class Mention(NamedTuple):
     text: str
     line: int
     column: int
+    end_line: int
+    end_column: int
     detail: str = ""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line, self.column, self.end_line, self.end_column)
 
 
 class Record(NamedTuple):
@@ -75,12 +82,18 @@ class Record(NamedTuple):
     """None for a file that is no entry, such as a README or a template."""
     entry: Entry | None = None
     """None also when the entry is set aside."""
-    findings: tuple[Finding, ...] = ()
+    flaws: tuple[Finding, ...] = ()
+    """What the reader met on its way, each under the id of the rule that reports it."""
     mentions: tuple[Mention, ...] = ()
     set_aside: str = ""
     """Why the entry is not served, if so."""
     sketch: tuple[int, ...] = ()
     """For finding near-copies."""
+    is_empty: bool = False
+    folder: str = ""
+    """The top folder of the memory folder that holds the file, if any."""
+    passages: tuple[str, ...] = ()
+    """The body as it is pushed to agents."""
 
     @property
     def status(self) -> str | None:
@@ -90,14 +103,22 @@ class Record(NamedTuple):
     def mentioned(self, kind: MentionKind) -> Iterator[Mention]:
         return (mention for mention in self.mentions if mention.kind == kind)
 
-    def finding(
-        self, rule: str, at: Mention | str, message: str, hint: str, **more: Any
-    ) -> Finding:
+    def flaws_for(self, rule: str) -> Iterator[Finding]:
+        return (flaw for flaw in self.flaws if flaw.rule == rule)
+
+    def field(self, name: str) -> Mention:
+        """A field's value, or the start of the file where the field is not given."""
+        given = (mention for mention in self.mentioned("field") if mention.text == name)
+        return next(given, None) or Mention("field", name, *Span())
+
+    def place(self, at: Mention | str, message: str) -> Related:
+        """A mention, or the field with the given name, as a place that explains a finding."""
+        return Related(self.path, (self.field(at) if isinstance(at, str) else at).line, message)
+
+    def finding(self, at: Mention | str, message: str, hint: str, **more: Any) -> Finding:
         """A finding at a mention, or at the field with the given name."""
-        if isinstance(at, str):
-            fields = (mention for mention in self.mentioned("field") if mention.text == at)
-            at = next(fields, Mention("field", at, 1, 1))
-        return Finding(rule, self.path, at.line, at.column, message, hint, **more)
+        mention = self.field(at) if isinstance(at, str) else at
+        return findings.at(self.path, mention.span, message, hint, **more)
 
 
 class Ignores:
@@ -108,7 +129,7 @@ class Ignores:
         for ignore in record.mentioned("ignore"):
             self._first.setdefault((ignore.text, ignore.detail), ignore)
 
-    def silencing(self, finding: Finding) -> Mention | None:
-        """The first comment that silences a finding, if any."""
+    def naming(self, finding: Finding) -> Mention | None:
+        """The first comment that names a finding, if any. The policy says whether it counts."""
         found = (self._first.get((finding.rule, token)) for token in ("", finding.token))
         return min(filter(None, found), key=lambda m: (m.line, m.column), default=None)

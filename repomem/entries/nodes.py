@@ -6,7 +6,7 @@ and drop repeated keys, and the C composer overflows its stack on deep nesting.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -31,6 +31,16 @@ class Node(NamedTuple):
     @property
     def is_null(self) -> bool:
         return not self.style and self.value in ("", "~", "null", "Null", "NULL")
+
+    def find(self, path: Sequence[str | int]) -> "tuple[Node, Node]":
+        """The key and the value that a path leads to, or the last on its way that exist."""
+        key = node = self
+        for step in path:
+            if isinstance(node.value, dict) and step in node.value:
+                key, node = node.value[str(step)]
+            elif isinstance(node.value, list) and isinstance(step, int):
+                key = node = node.value[step]
+        return key, node
 
     def data(self, *, typed: bool = False) -> Any:
         """Plain values. With `typed`, bare JSON literals are read if no spelling is lost."""

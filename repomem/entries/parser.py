@@ -1,5 +1,9 @@
 """The Markdown that entries are written in."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
 import pyromark
 
 OPTIONS = (
@@ -11,3 +15,9 @@ OPTIONS = (
     | pyromark.Options.ENABLE_MATH
 )
 PARSER = pyromark.Markdown(options=OPTIONS)
+
+
+@lru_cache(maxsize=2)  # Reading an entry goes over its events several times.
+def events(markdown: str) -> Sequence[tuple[Any, Any]]:
+    """Each of the parser's events, with the `start` and `end` of its bytes."""
+    return tuple(PARSER.events_with_range(markdown, merge_text=True))

@@ -16,52 +16,19 @@ from repomem.base.text import one_line
 from repomem.entries import dates
 
 
-def violations(values: dict[str, Any]) -> Iterator[Violation]:
-    """The schema is applied a field at a time, because most entries share most of their values."""
-    yield from _key_violations(tuple(values))
-    properties = schemas.load("entry")["properties"]
-    for name, value in values.items():
-        if name not in properties:
-            continue
-        if isinstance(value, str):
-            yield from _remembered(name, value)
-        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-            # No field constrains a list as a whole, so one with good items is good.
-            if any(_remembered(name, (item,)) for item in value) or _remembered(name, ()):
-                yield from _value_violations(name, value)
-        else:
-            yield from _value_violations(name, value)
-
-
-@lru_cache(maxsize=8192)
-def _remembered(name: str, value: str | tuple[str, ...]) -> list[Violation]:
-    return _value_violations(name, value if isinstance(value, str) else list(value))
-
-
-@lru_cache(maxsize=256)
-def _key_violations(names: tuple[str, ...]) -> list[Violation]:
-    schema = schemas.load("entry")
-    validator = Draft202012Validator(
-        schema | {"properties": dict.fromkeys(schema["properties"], True)}
-    )
-    errors = validator.iter_errors(dict.fromkeys(names))
-    return list(dict.fromkeys(v for e in errors for v in schemas.explain(e, "field")))
-
-
-def _value_violations(name: str, value: Any) -> list[Violation]:
+def violations(values: dict[str, Any]) -> list[Violation]:
     found: list[Violation] = []
-    for error in _validator(name).iter_errors(value):
-        if error.validator == "format":
-            found.append(_date_violation(name, value))
+    for error in _validator().iter_errors(values):
+        if error.validator == "format" and error.validator_value == "date":
+            found.append(_date_violation(str(error.absolute_path[0]), str(error.instance)))
         else:
-            found += schemas.explain(error, "field", name)
-    return found
+            found += schemas.explain(error, "field")
+    return list(dict.fromkeys(found))
 
 
 @cache
-def _validator(name: str) -> Draft202012Validator:
-    field = schemas.load("entry")["properties"][name]
-    return Draft202012Validator(field, format_checker=FormatChecker(["date"]))
+def _validator() -> Draft202012Validator:
+    return Draft202012Validator(schemas.load("entry"), format_checker=FormatChecker(["date"]))
 
 
 def _date_violation(name: str, text: str) -> Violation:

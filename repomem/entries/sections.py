@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from repomem.entries.parser import PARSER
+from repomem.entries import parser
 
 
 class Section(NamedTuple):
@@ -30,8 +30,7 @@ def outline(body: str) -> list[Section]:
     unclosed: list[int] = []
     words: list[str] = []
     size = len(body.encode())
-    event: Any
-    for event, span in PARSER.events_with_range(body):
+    for event, span in parser.events(body):
         match event:
             case {"Start": {"Heading": _}}:
                 words = []
@@ -80,8 +79,7 @@ def text_of(body: str, heading: str) -> str | None:
 def without_code(body: str) -> str:
     """The body with its code blocks blanked out, byte for byte."""
     source = bytearray(body.encode())
-    event: Any
-    for event, span in PARSER.events_with_range(body):
+    for event, span in parser.events(body):
         if event == {"End": "CodeBlock"}:
             start, end = span["start"], span["end"]
             source[start:end] = re.sub(rb"[^\n]", b" ", source[start:end])

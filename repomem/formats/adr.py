@@ -43,7 +43,7 @@ def read(source: Source) -> list[Item]:
         "decision",
         _NUMBER.sub("", title) or source.name_as_title(),
         body,
-        standing="deprecated" if newer else _standing(status),
+        status="deprecated" if newer else _meaning(status),
         reason=f"Its source says: {one_line(_plain(status)) or 'superseded'}",
         date=_date(source, prose),
         tags=tuple(tag.strip() for text in tag_lists for tag in text.split(",")),
@@ -123,7 +123,7 @@ def _plain(text: str) -> str:
     return re.sub(r"\]\([^)\]]*\)|[*_`\[\]]", "", text).strip()
 
 
-def _standing(status: str) -> str:
+def _meaning(status: str) -> str:
     """A line's first words count, so "Partly superseded" and a template's choices do not."""
     lines = [re.sub(r"^[^a-z>]+", "", _plain(line).lower()) for line in status.split("\n")]
     lines = [line for line in lines if line and "|" not in line]

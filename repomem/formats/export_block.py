@@ -10,26 +10,18 @@ PATH = "AGENTS.md"
 BUDGET_BYTES = 16_000
 
 
-def block(entries: list[tuple[Entry, str]]) -> tuple[str, int]:
-    """From entries with their bodies, most important first. Also gives how many were left out."""
-    items: list[str] = []
-    room = BUDGET_BYTES - 400
-    for entry, _ in entries:
-        scope = ", ".join(f"`{one_line(glob)}`" for glob in entry.related_paths)
-        about = f"Applies to {scope}. From" if scope else "From"
-        item = f"### {one_line(entry.title)}\n\n{about} `{entry.path}`."
-        if (room := room - len(item.encode()) - 2) < 0:
-            break
-        items.append(item)
-    for index, (_, body) in enumerate(entries[: len(items)]):
-        text = "\n\n" + body
-        if body and len(text.encode()) <= room:
-            items[index] += text
-            room -= len(text.encode())
-    if left_out := len(entries) - len(items):
-        items.append(f"{plural(left_out, 'further entry')} did not fit; `repomem list` shows all.")
+def head(entry: Entry) -> str:
+    scope = ", ".join(f"`{one_line(glob)}`" for glob in entry.related_paths)
+    about = f"Applies to {scope}. From" if scope else "From"
+    return f"### {one_line(entry.title)}\n\n{about} `{entry.path}`."
+
+
+def block(items: list[str], left_out: int) -> str:
+    if left_out:
+        more = plural(left_out, "further entry")
+        items = [*items, f"{more} did not fit; `repomem list` shows all."]
     inside = "\n\n".join(["## Team memory", *items]).replace("<!-- repomem:", "<!-- repomem ")
-    return f"{generated.BEGIN}\n{inside}\n{generated.END}", left_out
+    return f"{generated.BEGIN}\n{inside}\n{generated.END}"
 
 
 def merge(before: bytes, new_block: str) -> bytes:

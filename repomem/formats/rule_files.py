@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from repomem.base import globs
-from repomem.formats.source import Item, Source, unquote
+from repomem.entries.frontmatter import unquote
+from repomem.formats.source import Item, Source
 
 _Scope = tuple[list[str], bool]
 """The globs, and whether the rule is always on."""

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from repomem.base.text import without_comments
-from repomem.entries import dates, nodes, sections
+from repomem.entries import dates, frontmatter, sections
+from repomem.entries.nodes import ReadError
 
 
 class SkipError(Exception):
@@ -20,7 +21,7 @@ class Item:
     type: str
     title: str
     body: str
-    standing: str = "accepted"
+    status: str = "accepted"
     """What the source says of itself: accepted, deprecated, or draft for anything else."""
     reason: str = ""
     date: str | None = None
@@ -85,31 +86,10 @@ def parse_date(text: str) -> str | None:
 
 
 def parse(path: str, text: str) -> Source:
-    found = re.match(r"\s*^---[ \t]*\n((?:.*\n)*?)---[ \t]*$", text, re.MULTILINE)
-    fields = _loose_fields(found[1]) if found else {}
-    if not found or (found[1].strip() and not fields and not found[1].lstrip().startswith("#")):
-        return Source(path, {}, text.strip("\n"))
-    return Source(path, fields, text[found.end() :].strip("\n"))
-
-
-def _loose_fields(frontmatter: str) -> dict[str, Any]:
-    """Tools read these files by line and not as YAML, so each field may fail to parse by itself."""
-    fields = {}
-    for chunk in re.split(r"\n(?=[A-Za-z_][\w.-]*[ \t]*:)", "\n" + frontmatter)[1:]:
-        key, _, raw = chunk.partition(":")
-        try:
-            value = nodes.compose(f"key: {raw}\n").data()["key"]
-        except nodes.ReadError:
-            value = None
-        if not isinstance(value, str | list) or re.match(r"\s*!|(?s:.*)\n[ \t]*- +[!{]", raw):
-            items = re.findall(r"(?m)^[ \t]*- +(.+?)(?:(?<!\s)[ \t]+#.*)?$", raw)
-            value = [unquote(item) for item in items] or unquote(" ".join(raw.split()))
-        elif key in ("description", "title") and re.fullmatch(r" *\w.* #\S.*\s*", raw):
-            value = raw.strip()  # YAML would take `#12` for a comment.
-        fields[key.strip().lower()] = value
-    return fields
-
-
-def unquote(text: str) -> str:
-    found = re.fullmatch(r"""\s*(?:"([^"]*)"|'([^']*)')\s*""", text)
-    return found[found.lastindex or 0] if found else text.strip()
+    with suppress(ReadError):
+        _, source, body = frontmatter.split(text)
+        fields = frontmatter.loose_fields(source)
+        # Two rules with prose between them are no frontmatter.
+        if fields or source.strip()[:1] in ("", "#"):
+            return Source(path, fields, body.strip("\n"))
+    return Source(path, {}, text.strip("\n"))

@@ -1,10 +1,13 @@
 """What the rules look at: the records of the work tree, the index or a commit."""
 
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.entries import renames, superseding
+from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Mention, Record
+from repomem.entries.superseding import Relations
 from repomem.errors import UsageError
 from repomem.findings import Finding
 from repomem.lint.claims import survey
@@ -21,20 +24,68 @@ class Corpus:
     view: View
     config: Config
     records: list[Record]
-    staged: Tree | None = None
-    """The index, when that is being checked in place of the work tree."""
+    tree: Tree | None = None
+    """The index or a commit, when that is being checked in place of the work tree."""
     base: str | None = None
-    """The commit that the change under review started from."""
+    """The merge base with the branch that the change under review goes into."""
+    focus: Set[str] | None = None
+    """The only paths whose findings are wanted. Every other record is there to be referred to."""
     skipped: dict[str, str] = field(default_factory=dict)
     """By rule id or option, why it could not run in full. Rules add to this."""
+    used_ignores: dict[str, set[tuple[str, Mention | None]]] = field(default_factory=dict)
+    """For each rule that has run in full, the comments that silenced it, with their paths."""
 
     @property
     def skipped_checks(self) -> tuple[str, ...]:
         return tuple(f"{check}: {why}" for check, why in self.skipped.items())
 
     @cached_property
+    def subjects(self) -> list[Record]:
+        return [r for r in self.records if self.focus is None or r.path in self.focus]
+
+    @cached_property
+    def live(self) -> list[Record]:
+        """The subjects that are drafts or in force."""
+        return [record for record in self.subjects if self.is_live(record)]
+
+    def is_live(self, record: Record) -> bool:
+        return record.status in ("draft", "accepted") and record.id not in self.successors
+
+    @cached_property
+    def relations(self) -> list[Relations]:
+        return [Relations(e.id, e.status, e.supersedes, e.superseded_by) for _, e in self.entries]
+
+    @cached_property
+    def successors(self) -> dict[str, str]:
+        libraries = tuple(f"{name}:" for name in self.config.libraries)
+        others = [other for other in self.view.relations() if other.id.startswith(libraries)]
+        return superseding.successors(self.relations + others)
+
+    @cached_property
+    def bases(self) -> tuple[str, ...]:
+        """The commits that the change is on: two in a merge, and "" before the first commit."""
+        location = self.view.location
+        if self.base or not self.tree or not location.git_dir:
+            return (self.base,) if self.base else ()
+        names = ["HEAD", "MERGE_HEAD"] if (location.git_dir / "MERGE_HEAD").exists() else ["HEAD"]
+        return tuple(git.resolve(location.repo, name) or "" for name in names)
+
+    @cached_property
+    def earlier(self) -> "list[tuple[Corpus, dict[str, str]]]":
+        """The corpus at each base, with the path that each of its files has now."""
+        found = []
+        for base in filter(None, self.bases):
+            tree = trees.of_commit(self.view.location.repo, base)
+            then = records_in(self.view, tree, self.config, self.records)
+            new_paths = {old.path: path for path, old in renames.pair(then, self.records).items()}
+            found.append((Corpus(self.view, self.config, then, tree), new_paths))
+        return found
+
+    @cached_property
     def stale(self) -> list[Finding]:
-        findings, skipped = survey.survey(self.view, self.records, self.staged, self.base)
+        """Several rules share one survey, so that git is asked once."""
+        subjects = [record for record in self.live if self.view.location.in_memory(record.path)]
+        findings, skipped = survey.survey(self.view, subjects, self.tree, self.bases)
         self.skipped.update(skipped)
         return findings
 
@@ -96,8 +147,9 @@ def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus
     skipped = {"--base": survey.SHALLOW} if base and not start else {}
     if problems := [why for path, why in view.libraries.problems if view.is_shared(path)]:
         skipped["libraries"] = "; ".join(problems)
-    every = records_in(view, index, settings) if index else view.records()
-    return Corpus(view, settings, every, index, start, skipped)
+    cached = view.records() if settings.schemas == view.config.schemas else []
+    every = records_in(view, index, settings, cached) if index else cached
+    return Corpus(view, settings, every, index, start, skipped=skipped)
 
 
 def _merge_base(location: Location, ref: str) -> str | None:
@@ -115,8 +167,8 @@ def config_in(view: View, tree: Tree) -> Config:
     return config.load(view.location, lambda path: tree.content(path, config.MAX_BYTES))
 
 
-def records_in(view: View, tree: Tree, settings: Config) -> list[Record]:
-    """The memory folder as git holds it. Only what differs from the work tree is parsed."""
+def records_in(view: View, tree: Tree, settings: Config, cached: list[Record]) -> list[Record]:
+    """The memory folder as git holds it. Only what differs from the cached records is parsed."""
     location = view.location
     paths = set(filter(location.in_memory, tree.versions))
 
@@ -125,7 +177,6 @@ def records_in(view: View, tree: Tree, settings: Config) -> list[Record]:
         is_unchanged = record.digest == tree.versions[record.path]
         return is_unchanged or (location.repo / record.path).is_symlink()
 
-    cached = view.records() if settings.schemas == view.config.schemas else []
     known = {record.path: record for record in cached if record.path in paths and is_same(record)}
     for path, data in tree.read(paths - known.keys(), MAX_ENTRY_BYTES + 1):
         known[path] = view.parse(path, data, settings)

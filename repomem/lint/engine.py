@@ -1,22 +1,20 @@
-"""Run the rules, and weigh what they find."""
+"""Run the rules, and ask the policy about what they find."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from repomem.base.text import did_you_mean
-from repomem.entries.model import Ignores, Mention
 from repomem.errors import UsageError
-from repomem.findings import Finding
+from repomem.findings import Finding, identity
 from repomem.lint import corpus as corpora
 from repomem.lint.corpus import Corpus
+from repomem.lint.policy import Policy
+from repomem.lint.rule import Rule
 from repomem.lint.rules import RULES
 from repomem.results import Report
 from repomem.store.view import View
-
-# An entry that cannot be read is not served, and no comment may make that look like success.
-_REASONS_TO_SET_ASIDE = ("frontmatter", "schema", "too-large")
 
 
 @dataclass(frozen=True)
@@ -30,70 +28,59 @@ class Options:
 
 def validate(view: View, options: Options) -> Report:
     corpus = corpora.load(view, staged=options.staged, base=options.base)
-    if options.no_drafts:
-        severities = {**corpus.config.severities, "draft": "error"}
-        corpus = replace(corpus, config=replace(corpus.config, severities=severities))
-    chosen = _chosen_paths(corpus, options.files)
-    findings = [finding for finding in check(corpus) if finding.path in chosen]
+    if options.files:
+        chosen = _chosen_paths(corpus, options.files)
+        corpus = replace(corpus, focus=chosen)
+    policy = Policy(corpus.config, bool(corpus.base), options.no_drafts)
+    findings = check(corpus, policy)
+    if options.files:
+        findings = [finding for finding in findings if finding.path in chosen]
     return Report(
         ok=not any(options.strict or finding.severity == "error" for finding in findings),
-        checked=sum(record.id is not None for record in corpus.records if record.path in chosen),
+        checked=sum(record.id is not None for record in corpus.subjects),
         findings=tuple(findings),
         skipped_checks=corpus.skipped_checks,
     )
 
 
-def check(corpus: Corpus, only: Iterable[str] = RULES) -> list[Finding]:
-    """What the rules find and no comment silences, with the team's severities, in file order."""
-    severities = corpus.config.severities
-    active = {rule for rule in only if severities.get(rule) != "off"}
-    found = [f for record in corpus.records for f in record.findings if f.rule in active]
-    for rule in RULES.values():
-        if rule.check and rule.id in active:
-            found += rule.check(corpus)
+def check(corpus: Corpus, policy: Policy, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
+    """What the rules find and the policy lets through, in file order."""
+    judged = []
+    for rule in (rule for rule in rules if policy.level(rule) != "off"):
+        found = _run(rule, corpus)
+        if policy.level(rule).endswith("-if-new") and any(f.is_new is None for f in found):
+            found = _with_age(rule, corpus, found)
+        pairs = [(finding, corpus.by_path.get(finding.path)) for finding in found]
+        judged += [policy.judge(rule, *pair) for pair in pairs]
+        if policy.is_always_on(rule) and rule.id not in corpus.skipped:
+            corpus.used_ignores[rule.id] = {(f.path, policy.ignore_for(f, r)) for f, r in pairs}
+    return sorted(filter(None, judged), key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
 
-    kept, used = [], set()
-    ignores = {path: Ignores(corpus.by_path[path]) for path in {f.path for f in found}}
+
+def _run(rule: Rule, corpus: Corpus) -> list[Finding]:
+    inputs = corpus.subjects if rule.needs == "file" else [corpus]
+    return [replace(finding, rule=rule.id) for one in inputs for finding in rule.check(one)]
+
+
+def _with_age(rule: Rule, corpus: Corpus, found: list[Finding]) -> list[Finding]:
+    """A finding is new if the rule finds nothing like it at any commit that the change is on."""
+    old: Counter[tuple[str, str, str]] = Counter()
+    for earlier, new_paths in corpus.earlier:
+        moved = (replace(f, path=new_paths.get(f.path, f.path)) for f in _run(rule, earlier))
+        old |= Counter(map(identity, moved))
+    new = set(besides(found, old)) if corpus.bases else set()
+    return [replace(finding, is_new=finding in new) for finding in found]
+
+
+def besides(found: Iterable[Finding], old: Counter[tuple[str, str, str]]) -> Iterator[Finding]:
+    """The findings that are left once each old one has been crossed off."""
     for finding in found:
-        record = corpus.by_path[finding.path]
-        ignore = ignores[finding.path].silencing(finding)
-        if ignore and not (record.set_aside and finding.rule in _REASONS_TO_SET_ASIDE):
-            used.add((record.path, ignore))
-        else:
-            kept.append(finding)
-    if "unused-ignore" in active:
-        asleep = {
-            rule.id for rule in RULES.values() if severities.get(rule.id, rule.severity) == "off"
-        }
-        kept += _unused_ignores(corpus, used, asleep | corpus.skipped.keys())
-    weighed = (_weigh(finding, severities.get(finding.rule)) for finding in kept)
-    return sorted(weighed, key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
-
-
-def _weigh(finding: Finding, configured: str | None) -> Finding:
-    """The team's choice stands. Otherwise a rule may raise one finding above its default."""
-    is_error = "error" in (finding.severity, RULES[finding.rule].severity)
-    if configured:
-        is_error = configured == "error"
-    return replace(finding, severity="error" if is_error else "warning")
-
-
-def _unused_ignores(
-    corpus: Corpus, used: set[tuple[str, Mention]], not_run: set[str]
-) -> Iterator[Finding]:
-    for record in corpus.records:
-        for ignore in record.mentioned("ignore"):
-            if ignore.text not in RULES:
-                hint = did_you_mean(ignore.text, RULES) or "`repomem rules` lists them"
-                message = f"there is no rule `{ignore.text}` to ignore"
-                yield record.finding("unused-ignore", ignore, message, hint)
-            elif (record.path, ignore) not in used and ignore.text not in not_run:
-                message = f"this comment silences no `{ignore.text}` finding"
-                yield record.finding("unused-ignore", ignore, message, "remove it")
+        old[identity(finding)] -= 1
+        if old[identity(finding)] < 0:
+            yield finding
 
 
 def _chosen_paths(corpus: Corpus, files: Sequence[str | os.PathLike[str]]) -> set[str]:
-    """Every rule sees the whole folder, but only these files' findings are reported."""
     every = set(corpus.by_path)
     location = corpus.view.location
     chosen = set()
@@ -105,4 +92,4 @@ def _chosen_paths(corpus: Corpus, files: Sequence[str | os.PathLike[str]]) -> se
         if not matched and not absolute.is_dir():
             raise UsageError(f"{os.fspath(file)} is not a Markdown file in {location.folder}")
         chosen |= matched
-    return chosen if files else every
+    return chosen

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from repomem.base.text import blob_id, plural, printable
-from repomem.findings import Finding
+from repomem.findings import Finding, identity
 from repomem.lint.rules import RULES
 from repomem.results import Report
 
@@ -26,12 +26,24 @@ def as_json(report: Report) -> str:
 def as_github(report: Report) -> str:
     """Workflow commands. GitHub shows only the first ten of each severity."""
     lines = [
-        f"::{f.severity} file={_property(f.path)},line={f.line},col={f.column},"
-        f"title={_property(f'repomem {f.rule}')}::{_data(f.explanation)}"
+        f"::{f.severity} file={_property(f.path)},{_range(f)},"
+        f"title={_property(f'repomem {f.rule}')}::{_data(_with_related(f))}"
         for f in report.findings
     ]
     lines += [f"::notice title=repomem::Skipped {_data(why)}" for why in report.skipped_checks]
     return "\n".join([*lines, summary(report)])
+
+
+def _range(finding: Finding) -> str:
+    if finding.end_line > finding.line:  # GitHub takes columns only within one line.
+        return f"line={finding.line},endLine={finding.end_line}"
+    columns = f"col={finding.column},endLine={finding.line},endColumn={finding.end_column}"
+    return f"line={finding.line},{columns}"
+
+
+def _with_related(finding: Finding) -> str:
+    """For formats that have no place of their own for related places."""
+    return "\n".join([finding.explanation, *(f"{p}:{n}: {text}" for p, n, text in finding.related)])
 
 
 def _data(text: str) -> str:
@@ -56,8 +68,13 @@ def as_sarif(report: Report) -> str:
         {
             "ruleId": finding.rule,
             "level": finding.severity,
-            "message": {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", finding.explanation)},
-            "locations": [{"physicalLocation": _physical_location(finding)}],
+            "message": _sarif_message(finding.explanation),
+            "locations": [_sarif_location(finding.path, _region(finding))],
+            "relatedLocations": [
+                {"id": n, "message": _sarif_message(text)}
+                | _sarif_location(path, {"startLine": line})
+                for n, (path, line, text) in enumerate(finding.related, 1)
+            ],
             "partialFingerprints": {"primaryLocationLineHash": fingerprint},
         }
         for finding, fingerprint in _fingerprinted(report)
@@ -67,20 +84,30 @@ def as_sarif(report: Report) -> str:
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _physical_location(finding: Finding) -> dict[str, object]:
+def _sarif_message(text: str) -> dict[str, str]:
+    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text)}
+
+
+def _region(finding: Finding) -> dict[str, int]:
     start = {"startLine": finding.line, "startColumn": finding.column}
-    end = {"endLine": finding.line, "endColumn": finding.column + 1}
-    return {"artifactLocation": {"uri": quote(finding.path)}, "region": start | end}
+    return start | {"endLine": finding.end_line, "endColumn": finding.end_column}
+
+
+def _sarif_location(path: str, region: dict[str, int]) -> dict[str, object]:
+    return {"physicalLocation": {"artifactLocation": {"uri": quote(path)}, "region": region}}
 
 
 def as_gitlab(report: Report) -> str:
     issues = [
         {
-            "description": finding.explanation,
+            "description": _with_related(finding),
             "check_name": finding.rule,
             "fingerprint": fingerprint,
             "severity": "major" if finding.severity == "error" else "minor",
-            "location": {"path": finding.path, "lines": {"begin": finding.line}},
+            "location": {
+                "path": finding.path,
+                "lines": {"begin": finding.line, "end": finding.end_line},
+            },
         }
         for finding, fingerprint in _fingerprinted(report)
     ]
@@ -91,9 +118,8 @@ def _fingerprinted(report: Report) -> Iterator[tuple[Finding, str]]:
     """Fingerprints stay the same when lines move, and differ between repeats of one finding."""
     seen: Counter[tuple[str, str, str]] = Counter()
     for finding in report.findings:
-        identity = finding.rule, finding.path, finding.token or finding.message
-        seen[identity] += 1
-        yield finding, blob_id(ascii((identity, seen[identity])).encode())
+        seen[key := identity(finding)] += 1
+        yield finding, blob_id(ascii((key, seen[key])).encode())
 
 
 FORMATS: dict[str, Callable[[Report], str]] = {

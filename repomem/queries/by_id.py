@@ -1,13 +1,13 @@
 """Read one entry."""
 
 from repomem import results
-from repomem.base.text import did_you_mean, one_line
+from repomem.base.text import choice, did_you_mean, one_line
 from repomem.entries import sections
 from repomem.entries.model import Entry
 from repomem.errors import NotFoundError
-from repomem.lint.claims import warnings
-from repomem.queries import embeds, hits
+from repomem.queries import embeds, warnings
 from repomem.results import Backlink, EntryReply
+from repomem.store import selection
 from repomem.store.view import View
 
 MOST_BACKLINKS = 50
@@ -25,7 +25,7 @@ def get(
         for name, value in vars(entry).items()
         if value is not None and name != "extra"
     }
-    if newer := hits.replaced_by(view, entry):
+    if newer := view.successor(entry.id):
         reply["superseded_by"] = newer
     doubts = warnings.of(view, record)
     doubts += [
@@ -37,7 +37,7 @@ def get(
     return {
         **reply,
         **entry.extra,
-        **_text(view, entry, section or "", hits.choice("mode", mode, results.MODES)),
+        **_text(view, entry, section or "", choice("mode", mode, results.MODES)),
         "backlinks": linking[:MOST_BACKLINKS],
         "warnings": doubts,
         **results.skipped(view.set_aside()),
@@ -69,12 +69,9 @@ def _outline(text: str) -> EntryReply:
 
 
 def backlinks(view: View, entry: Entry) -> list[Backlink]:
-    rows = view.db.execute(
-        "SELECT DISTINCT id, title, status FROM links JOIN entries USING (file)"
-        " WHERE target IN (?, ?) AND id != ?1 ORDER BY id",
-        (entry.id, entry.path),
-    )
+    linking = selection.linking_to(view, entry.id, entry.path)
     return [
-        Backlink(id=entry_id, title=one_line(title), status=status)
-        for entry_id, title, status in rows
+        Backlink(id=e.id, title=one_line(e.title), status=e.status)
+        for e in linking
+        if e.id != entry.id
     ]

@@ -2,14 +2,17 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from repomem.base import globs
+from repomem.entries.model import Entry
 from repomem.errors import UsageError
 from repomem.queries import hits
-from repomem.queries.hits import Filter
 from repomem.results import Hits
+from repomem.store import selection
+from repomem.store.selection import IN_FORCE, Filter
 from repomem.store.view import View
 
 
@@ -31,12 +34,7 @@ def expand(view: View, paths: Iterable[str]) -> globs.FileSet:
 
 def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
     """The entries' own files: accepted first, then by priority, narrower glob, and newer."""
-    condition, parameters = where.sql(view)
-    candidates = view.db.execute(
-        "SELECT DISTINCT file, patterns, status, priority FROM globs JOIN entries USING (file)"
-        f" WHERE anchor IN (SELECT value FROM json_each(?)) AND {condition} ORDER BY date DESC, id",
-        [json.dumps(list(files.by_anchor)), *parameters],
-    )
+    candidates = selection.by_anchor(view, list(files.by_anchor), where)
 
     @cache
     def narrowness(encoded: str) -> tuple[int, int] | None:
@@ -55,6 +53,19 @@ def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
+def coverage(view: View, paths: Iterable[str]) -> dict[str, list[Entry]]:
+    """For each of the files that has any, the entries in force that govern it."""
+    files = globs.FileSet(paths)
+    by_patterns = defaultdict(list)
+    for entry in filter(None, (r.entry for r in view.files(governing(view, files, IN_FORCE)))):
+        by_patterns[globs.patterns_of(entry.related_paths)].append(entry)
+    governors: dict[str, list[Entry]] = defaultdict(list)
+    for patterns, entries in by_patterns.items():
+        for path in files.matching(patterns):
+            governors[path] += entries
+    return dict(governors)
+
+
 def _within(view: View, path: str) -> Iterable[str]:
     """The path, and whatever it holds if it is a folder."""
     on_disk = view.location.repo / path
@@ -62,11 +73,7 @@ def _within(view: View, path: str) -> Iterable[str]:
         return [path]
     prefix = "" if path == "." else f"{path}/"
     # Folders that entries name count even before they exist.
-    named = view.db.execute(
-        "SELECT DISTINCT substr(anchor, 2) FROM globs WHERE anchor >= ?1 AND anchor < ?1 || x'ff'",
-        (f"/{prefix}".encode(errors="replace").decode(),),
-    )
-    inside = [folder for (folder,) in named]
+    inside = selection.folders_named(view, prefix)
     if not os.path.isdir(on_disk):
         return [path, *inside]
     from repomem.repo import trees

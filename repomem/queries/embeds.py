@@ -3,7 +3,6 @@
 from repomem.entries import links, sections
 from repomem.entries.model import Entry
 from repomem.errors import RefusedError
-from repomem.queries import hits
 from repomem.store.view import View
 
 MAX_CHARACTERS = 50_000
@@ -36,10 +35,10 @@ def expand(view: View, entry: Entry, heading: str = "", *, reviewed_only: bool =
             return f"[[{link.target}]] (not embedded: it was not found)"
         if (step := (guest.id, sections.anchor(part))) in trail or len(trail) > MAX_DEPTH:
             return f"[[{link.target}]] (not embedded: a circle, or too deep)"
-        standing = "superseded" if hits.replaced_by(view, guest) else guest.status
-        if standing != "accepted" and reviewed_only:
-            return f"[[{link.target}]] (not embedded: it is {standing})"
-        label = "" if standing == "accepted" else f"(From the {standing} entry [[{guest.id}]]:)\n\n"
+        state = "superseded" if view.successor(guest.id) else guest.status
+        if state != "accepted" and reviewed_only:
+            return f"[[{link.target}]] (not embedded: it is {state})"
+        label = "" if state == "accepted" else f"(From the {state} entry [[{guest.id}]]:)\n\n"
         return label + links.moved(text_of(guest, text, (*trail, step)), guest.path, host.path)
 
     own = sections.text_of(entry.body, heading) or ""

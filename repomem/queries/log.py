@@ -3,33 +3,27 @@
 from collections.abc import Iterator
 
 from repomem.base import secrets
+from repomem.entries import superseding
 from repomem.entries.model import MAX_ENTRY_BYTES, Record
 from repomem.queries import difference
 from repomem.repo import git, history
 from repomem.results import Event, Log
 from repomem.store.view import View
 
-_NEIGHBOURS = "SELECT {} FROM entries WHERE id = ?1 UNION SELECT id FROM entries WHERE {} = ?1"
-_OLDER = _NEIGHBOURS.format("supersedes", "superseded_by")
-_NEWER = _NEIGHBOURS.format("superseded_by", "supersedes")
-
 
 def log(view: View, entry_id: str) -> Log:
     record = view.find(entry_id)
     assert record.id
-    older, newer = (_follow(view, record.id, query) for query in (_OLDER, _NEWER))
+    pairs = [pair[:2] for pair in superseding.pairs(view.relations())]
+    older, newer = _follow(record.id, pairs), _follow(record.id, [pair[::-1] for pair in pairs])
     chain = dict.fromkeys([*reversed(older), record.id, *newer])
     return {"id": record.id, "events": list(_events(view, record)), "chain": list(chain)}
 
 
-def _follow(view: View, start: str, query: str) -> list[str]:
+def _follow(start: str, steps: list[tuple[str, str]]) -> list[str]:
     found = [start]
     for entry_id in found:  # It grows as it is read.
-        found += [
-            other
-            for (other,) in view.db.execute(query, (entry_id,))
-            if other and other not in found
-        ]
+        found += sorted({to for origin, to in steps if origin == entry_id}.difference(found))
     return found[1:]
 
 

@@ -2,22 +2,25 @@
 
 import difflib
 from collections.abc import Iterator
+from operator import itemgetter
 
 from repomem.base import globs, secrets
 from repomem.base.text import decode
+from repomem.entries import renames
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.errors import UsageError
-from repomem.findings import UNCOMMITTED, Finding
+from repomem.findings import Finding
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
 from repomem.lint.claims import survey
 from repomem.lint.corpus import Corpus
+from repomem.lint.policy import Policy
 from repomem.queries import by_path, difference
-from repomem.queries.hits import Filter
 from repomem.repo import config, git, history, trees
 from repomem.repo.history import Change
 from repomem.repo.trees import Tree
 from repomem.results import Applies, EntryChange, Review
+from repomem.store.selection import IN_FORCE
 from repomem.store.view import View
 
 
@@ -29,14 +32,15 @@ def review(view: View, ref: str) -> Review:
     before = trees.of_commit(location.repo, corpus.base)
     after = trees.of_work_tree(location, trees.status(location.repo))
     changes = history.uncommitted(before, Tree(after.repo, after.blob_ids(after.versions))).changes
-    old, new = _changed_records(view, changes, before)
+    versions = _versions(view, changes, before)
+    added = {after.path for earlier, after in versions if after and after.id and not earlier}
     code = [change.path for change in changes if not view.is_team_memory(change.path)]
     settings = _settings(view, before)
     configured = [change.path for change in changes if change.path in settings]
     return {
-        "entries": list(_entries(old, new)),
+        "entries": sorted(_entries(versions), key=itemgetter("id")),
         "applies": list(_applies(view, code)),
-        "findings": [f.to_json() for f in _findings(corpus, new.keys() - old.keys())],
+        "findings": [f.to_json() for f in _findings(corpus, added)],
         "config_changes": [*configured, *_moved_libraries(view, after, corpus.base)],
         "config_diff": "\n".join(_file_diff(path, before, after) for path in configured),
         "skipped_checks": list(corpus.skipped_checks),
@@ -69,31 +73,22 @@ def _file_diff(path: str, before: Tree, after: Tree) -> str:
     return "\n".join(lines)
 
 
-def _changed_records(
-    view: View, changes: list[Change], before: Tree
-) -> tuple[dict[str, Record], dict[str, Record]]:
-    """The old and the new versions, by id, or by path where there is none or it is taken."""
+_Versions = list[tuple[Record | None, Record | None]]
+
+
+def _versions(view: View, changes: list[Change], before: Tree) -> _Versions:
+    """Each changed file of memory, before and after."""
     paths = [change.path for change in changes if view.is_team_memory(change.path)]
     old = [view.parse(*file) for file in before.read(paths, MAX_ENTRY_BYTES + 1)]
     new = view.at(paths)
-
-    def keyed(versions: list[Record]) -> dict[str, Record]:
-        by_key: dict[str, Record] = {}
-        for record in versions:
-            by_key[record.id if record.id and record.id not in by_key else record.path] = record
-        return by_key
-
-    old_ones, new_ones = keyed(old), keyed(new)
-    left = {r.entry.title: key for key, r in old_ones.items() if r.entry and key not in new_ones}
-    for key, record in new_ones.items():  # A new id with the title of a lost one is a rename.
-        if record.entry and key not in old_ones and record.entry.title in left:
-            old_ones[key] = old_ones.pop(left.pop(record.entry.title))
-    return old_ones, new_ones
+    paired = renames.pair(old, new)
+    kept = {record.path for record in paired.values()}
+    deleted: _Versions = [(record, None) for record in old if record.path not in kept]
+    return deleted + [(paired.get(record.path), record) for record in new]
 
 
-def _entries(old: dict[str, Record], new: dict[str, Record]) -> Iterator[EntryChange]:
-    for key in sorted(old.keys() | new.keys()):
-        before, after = old.get(key), new.get(key)
+def _entries(versions: _Versions) -> Iterator[EntryChange]:
+    for before, after in versions:
         record = after or before
         assert record
         flags = list(difference.flags(before, after))
@@ -132,7 +127,7 @@ def _lines(entry: Entry) -> list[str]:
 
 def _applies(view: View, changed: list[str]) -> Iterator[Applies]:
     files = globs.FileSet(changed)
-    for record in view.files(by_path.governing(view, files, Filter(status="accepted"))):
+    for record in view.files(by_path.governing(view, files, IN_FORCE)):
         if (entry := record.entry) and view.is_shared(entry.path):
             governed = sorted(files.matching(globs.patterns_of(entry.related_paths)))
             yield {"id": entry.id, "title": entry.title, "files": governed}
@@ -140,19 +135,7 @@ def _applies(view: View, changed: list[str]) -> Iterator[Applies]:
 
 def _findings(corpus: Corpus, added: set[str]) -> Iterator[Finding]:
     """What this change made stale, what fails the gate, and what is wrong with new entries."""
-    repo = corpus.view.location.repo
-    commits = {
-        UNCOMMITTED,
-        *git.run(repo, "rev-list", "HEAD", f"^{corpus.base}", "--").decode().split(),
-    }
-    broken = {
-        (f.rule, f.path, f.line, f.column)
-        for f in corpus.stale
-        if f.severity == "error" or (f.rule == "vanished-symbol" and f.commit in commits)
-    }
-    new_paths = {record.path for record in corpus.records if record.id in added}
-    for finding in engine.check(corpus):
-        is_broken = (finding.rule, finding.path, finding.line, finding.column) in broken
-        is_new = finding.path in new_paths and finding.rule != "draft"
-        if is_broken or is_new or finding.severity == "error":
+    for finding in engine.check(corpus, Policy(corpus.config, has_base=True)):
+        is_new = (finding.is_new or finding.path in added) and finding.rule != "draft"
+        if is_new or finding.severity == "error":
             yield finding

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from repomem.base.text import one_line, plural, printable
+from repomem.findings import FindingJson
 from repomem.results import EntryChange, Review
 
 MARKER = "<!-- repomem review -->"
@@ -34,11 +35,7 @@ def _blocks(review: Review) -> Iterator[str]:
     yield from _section("⚠️ Look closely", flags)
     yield from _section(
         "Made stale or wrong",
-        [
-            f"**{f['severity']}** {f['rule']} at {_code(f['path'])}, line {f['line']}: "
-            f"{_prose(f['message'])}; {_prose(f['hint'])}"
-            for f in review["findings"]
-        ],
+        [_finding(f) for f in review["findings"]],
     )
     yield from _section("Entries", [_summary(entry) for entry in review["entries"]])
     yield from _section(
@@ -55,6 +52,19 @@ def _section(title: str, items: list[str]) -> Iterator[str]:
     if items:
         yield f"\n### {title}\n"
         yield from (f"- {item}" for item in items)
+
+
+def _finding(finding: FindingJson) -> str:
+    first, last = finding["line"], finding["end_line"]
+    lines = f"line {first}" if first == last else f"lines {first} to {last}"
+    notes = (
+        f"\n  - {_code(r['path'])}, line {r['line']}: {_prose(r['message'])}"
+        for r in finding["related"]
+    )
+    return (
+        f"**{finding['severity']}** {finding['rule']} at {_code(finding['path'])}, {lines}: "
+        f"{_prose(finding['message'])}; {_prose(finding['hint'])}{''.join(notes)}"
+    )
 
 
 def _summary(entry: EntryChange) -> str:

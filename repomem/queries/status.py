@@ -8,8 +8,10 @@ from repomem.base import globs
 from repomem.entries.model import Entry
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
-from repomem.lint.claims import names, survey
-from repomem.lint.claims.past import Biographies
+from repomem.lint.claims import names, rules
+from repomem.lint.claims.past import EntryHistory
+from repomem.lint.policy import Policy
+from repomem.queries import by_path
 from repomem.repo import git, history, trees
 from repomem.repo.history import Commit
 from repomem.repo.location import Location
@@ -23,15 +25,16 @@ MOST = 10
 def status(view: View) -> Status:
     corpus = corpora.load(view)
     entries = [entry for _, entry in corpus.entries]
+    statuses = {e.path: e.status if corpus.is_live(r) else "deprecated" for r, e in corpus.entries}
     id_at = {record.path: record.id for record in corpus.records if record.id}
     stale = defaultdict(list)
-    for finding in engine.check(corpus, [*survey.RULES, "review-due"]):
+    for finding in engine.check(corpus, Policy(corpus.config), rules.RULES.values()):
         stale[id_at[finding.path]].append(f"{finding.rule}: {finding.message}")
     report: Status = {
         "total": len(entries),
         "types": dict(Counter(entry.type for entry in entries).most_common()),
-        "statuses": dict(Counter(entry.status for entry in entries).most_common()),
-        "drafts": [entry.id for entry in entries if entry.status == "draft"],
+        "statuses": dict(Counter(statuses.values()).most_common()),
+        "drafts": [entry.id for entry in entries if statuses[entry.path] == "draft"],
         "uncommitted": [],
         "stale": [{"id": entry_id, "warnings": found} for entry_id, found in stale.items()],
         "churn": [],
@@ -48,11 +51,11 @@ def status(view: View) -> Status:
         tree = trees.of_work_tree(location, changed)
         commits = history.mainline(location.repo, head, most=RECENT_COMMITS)
         touches = _touches(commits, location)
-        accepted = [e for e in entries if e.status == "accepted" and e.related_paths]
-        lives = Biographies(tree, head, location, [entry.path for entry in accepted])
-        report["churn"] = _churn(accepted, lives, commits, touches)
+        accepted = [e for e in entries if statuses[e.path] == "accepted" and e.related_paths]
+        past = EntryHistory(view, tree, head, [entry.path for entry in accepted])
+        report["churn"] = _churn(accepted, past, commits, touches)
         report["uncovered"] = _uncovered(
-            entries, {p: touches[p] for p in touches if p in tree.versions}
+            view, {p: touches[p] for p in touches if p in tree.versions}
         )
     return report
 
@@ -68,22 +71,20 @@ def _touches(commits: list[Commit], location: Location) -> dict[str, list[int]]:
 
 
 def _churn(
-    entries: list[Entry], lives: Biographies, commits: list[Commit], touches: dict[str, list[int]]
+    entries: list[Entry], past: EntryHistory, commits: list[Commit], touches: dict[str, list[int]]
 ) -> list[Churn]:
     files = globs.FileSet(touches)
     position = {commit.id: index for index, commit in enumerate(commits)} | {"": len(commits)}
     counts: Counter[str] = Counter()
     for entry in entries:
-        verified = position.get(lives.last_verified(entry.path), -1)
+        verified = position.get(past.last_verified(entry.path), -1)
         governed = files.matching(globs.patterns_of(entry.related_paths))
         counts[entry.id] = len({i for path in governed for i in touches[path] if i > verified})
     return [{"id": entry_id, "commits": n} for entry_id, n in counts.most_common(MOST) if n]
 
 
-def _uncovered(entries: list[Entry], touches: dict[str, list[int]]) -> list[Uncovered]:
-    files = globs.FileSet(touches)
-    live = {globs.patterns_of(e.related_paths) for e in entries if e.status != "deprecated"}
-    covered = {posixpath.dirname(path) for patterns in live for path in files.matching(patterns)}
+def _uncovered(view: View, touches: dict[str, list[int]]) -> list[Uncovered]:
+    covered = set(map(posixpath.dirname, by_path.coverage(view, touches)))
     by_folder = defaultdict(set)
     for path, indexes in touches.items():
         if (folder := posixpath.dirname(path)) not in covered and folder and names.is_code(path):

@@ -41,7 +41,7 @@ class Commit(NamedTuple):
         return f'{self.id[:8]} ("{one_line(secrets.mask(self.subject), 60)}")'
 
 
-Life = list[tuple[Commit, Change]]
+Versions = list[tuple[Commit, Change]]
 """The versions of one file, oldest first."""
 
 
@@ -83,28 +83,30 @@ def uncommitted(before: Tree, after: Tree) -> Commit:
     return Commit("", "", "", "", changes)
 
 
-def versions_by_file(commits: Iterable[Commit]) -> dict[str, Life]:
+def versions_by_file(commits: Iterable[Commit]) -> dict[str, Versions]:
     """For each file that exists in the end, its versions, across renames and moves."""
-    lives: dict[str, Life] = {}
+    versions_of: dict[str, Versions] = {}
     for commit in commits:
-        earlier = dict(_earlier_versions(commit, lives))
+        earlier = dict(_earlier_versions(commit, versions_of))
         for change in commit.changes:
-            lives.pop(change.renamed_from or change.path, None)
+            versions_of.pop(change.renamed_from or change.path, None)
         for change in commit.changes:
             if change.new:
-                lives[change.path] = [*earlier[change.path], (commit, change)]
-    return lives
+                versions_of[change.path] = [*earlier[change.path], (commit, change)]
+    return versions_of
 
 
-def _earlier_versions(commit: Commit, lives: dict[str, Life]) -> Iterator[tuple[str, Life]]:
+def _earlier_versions(
+    commit: Commit, versions_of: dict[str, Versions]
+) -> Iterator[tuple[str, Versions]]:
     # A file that moved and changed too much for git to pair still has its name.
     deleted = {posixpath.basename(c.path): c.path for c in commit.changes if c.new is None}
     for change in commit.changes:
-        if change.old and not change.renamed_from and change.path in lives:
-            yield change.path, lives[change.path]
+        if change.old and not change.renamed_from and change.path in versions_of:
+            yield change.path, versions_of[change.path]
         else:
             origin = change.renamed_from or deleted.get(posixpath.basename(change.path), "")
-            yield change.path, lives.get(origin, [])
+            yield change.path, versions_of.get(origin, [])
 
 
 def _renames(repo: Path) -> str:

@@ -63,7 +63,9 @@ def build(
     async def get_prompt(_context: Any, params: Any) -> types.GetPromptResult:
         if params.name != _DISTILL.name or read_only:
             raise MCPError(types.INVALID_PARAMS, "there is no such prompt")
-        steps = assets.read("repomem-distill.md").split("---\n", 2)[2].strip()
+        from repomem.entries import frontmatter
+
+        steps = frontmatter.body_of(assets.read("repomem-distill.md")).strip()
         message = types.PromptMessage(
             role="user", content=types.TextContent(type="text", text=steps)
         )

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from repomem.entries.model import STATUSES, TYPES
 from repomem.memory import Memory
-from repomem.queries.by_filter import ORDERS
 from repomem.results import MODES
+from repomem.store.selection import ORDERS
 
 _RECALL = (
     "This repository keeps its team's decisions, conventions, limitations and learnings as "

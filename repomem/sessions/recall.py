@@ -52,7 +52,7 @@ def _moment(since: str) -> str:
 def _hits(
     db: sqlite3.Connection, query: str, condition: str, filters: dict[str, str], limit: int
 ) -> dict[str, Any]:
-    plan = index.plan(db, query)
+    plan = index.prepare(db, query)
     if not plan.expression:
         return {"total": 0, "results": []}
     joined = "" if condition == "1" else "JOIN turns ON number = terms.rowid"

@@ -32,9 +32,10 @@ def _build() -> int:
 
 def connect(file: Path | None, tables: str, *, durable: bool = True) -> sqlite3.Connection:
     """A connection in autocommit mode, to a database in memory if there is no file."""
-    if file and not file.exists():
-        file.parent.mkdir(exist_ok=True)
-        _prune(file.parent)
+    with suppress(OSError):  # SQLite says so in its own way if the folder cannot be made.
+        if file and not file.exists():
+            file.parent.mkdir(exist_ok=True)
+            _prune(file.parent)
     db = sqlite3.connect(
         file or ":memory:",
         timeout=BUSY_TIMEOUT_SECONDS,
@@ -60,10 +61,10 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def is_damage(error: Exception) -> bool:
-    """Whether the file itself is bad, as opposed to busy, full or read-only."""
+    """Whether the file itself is bad, as opposed to busy, full, read-only or out of reach."""
     passing = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY)
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return not isinstance(error, OSError) and code not in passing
+    return code not in (*passing, sqlite3.SQLITE_CANTOPEN)
 
 
 def remove(file: Path) -> None:
@@ -73,7 +74,6 @@ def remove(file: Path) -> None:
 
 
 def _prune(folder: Path) -> None:
-    with suppress(OSError):
-        caches = sorted(folder.glob("cache-*.sqlite"), key=os.path.getmtime, reverse=True)
-        for file in caches[KEPT_CACHES - 1 :]:
-            remove(file)
+    caches = sorted(folder.glob("cache-*.sqlite"), key=os.path.getmtime, reverse=True)
+    for file in caches[KEPT_CACHES - 1 :]:
+        remove(file)

@@ -11,9 +11,10 @@ from typing import Any
 
 from repomem.base import globs
 from repomem.base.text import blob_id
-from repomem.entries import ids
+from repomem.entries import ids, superseding
 from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, Entry, Mention, Record
-from repomem.findings import Edit, Finding
+from repomem.entries.superseding import Relations
+from repomem.findings import Edit, Finding, Related
 from repomem.repo.libraries import OWN, Library
 from repomem.store import scan
 
@@ -22,7 +23,7 @@ from repomem.store import scan
 TABLES = """
 CREATE TABLE IF NOT EXISTS files (
     file INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, stamp INTEGER, digest TEXT,
-    library TEXT, id TEXT COLLATE NOCASE, set_aside TEXT, record TEXT, body TEXT
+    library TEXT, id TEXT COLLATE NOCASE, set_aside TEXT, record TEXT, body TEXT, passages TEXT
 );
 CREATE INDEX IF NOT EXISTS files_stamps ON files (path, stamp);
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
@@ -49,7 +50,7 @@ CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON files BEGIN
     DELETE FROM links WHERE file = old.file;
 END;
 CREATE TABLE IF NOT EXISTS stale (
-    slot TEXT, path TEXT, digest TEXT, findings TEXT, PRIMARY KEY (slot, path)
+    slot TEXT, path TEXT, digest TEXT, state TEXT, at REAL, findings TEXT, PRIMARY KEY (slot, path)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS memos (name TEXT PRIMARY KEY, value TEXT)
 """
@@ -125,7 +126,7 @@ def _unread(
     entry_id = ids.id_of(path.removeprefix(library.prefix))
     finding = Finding(rule, path, 1, 1, message, hint)
     qualified = entry_id and library.qualify(entry_id)
-    return Record(path, "", qualified, findings=(finding,), set_aside=message)
+    return Record(path, "", qualified, flaws=(finding,), set_aside=message)
 
 
 def storable(path: str) -> str:
@@ -155,10 +156,10 @@ def delete(db: sqlite3.Connection, path: str) -> None:
 def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int) -> None:
     entry = record.entry
     file = db.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(record.path, stamp, record.digest, library.name, record.id, record.set_aside),
-            *(_encode(record), entry.body if entry else ""),
+            *(_encode(record), entry.body if entry else "", json.dumps(record.passages)),
         ),
     ).lastrowid
     if not entry:
@@ -180,22 +181,40 @@ def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int
     db.executemany("INSERT INTO globs VALUES (?, ?, ?)", [(file, key, encoded) for key in anchors])
 
 
+def mark_replaced(db: sqlite3.Connection) -> None:
+    before = db.execute("SELECT id FROM entries WHERE replaced_by NOT NULL")
+    newer = {entry_id: None for (entry_id,) in before} | superseding.successors(relations(db))
+    update = "UPDATE entries SET replaced_by = ?2 WHERE id = ?1 AND replaced_by IS NOT ?2"
+    db.executemany(update, newer.items())
+
+
+def relations(db: sqlite3.Connection) -> list[Relations]:
+    """Of every entry that supersedes another, or is said to."""
+    rows = db.execute(
+        "SELECT id, status, supersedes, superseded_by FROM entries WHERE id IN ("
+        " SELECT id FROM entries WHERE supersedes NOT NULL"
+        " UNION ALL SELECT id FROM entries WHERE superseded_by NOT NULL"
+        " UNION ALL SELECT superseded_by FROM entries WHERE superseded_by NOT NULL)"
+    )
+    return list(map(Relations._make, rows))
+
+
 def _encode(record: Record) -> str:
     fields = record.entry and {k: v for k, v in vars(record.entry).items() if v and k != "body"}
-    findings = [encode_finding(finding) for finding in record.findings]
-    return json.dumps(record._replace(entry=fields, findings=findings))  # type: ignore[arg-type]
+    flaws = [encode_finding(flaw) for flaw in record.flaws]
+    return json.dumps(record._replace(entry=fields, flaws=flaws)[:-1])  # type: ignore[arg-type]
 
 
-def decode(encoded: str, body: str = "") -> Record:
-    path, digest, entry_id, fields, findings, mentions, set_aside, sketch = json.loads(encoded)
+def decode(encoded: str, body: str = "", passages: str = "") -> Record:
+    path, digest, entry_id, fields, flaws, mentions, aside, sketch, *rest = json.loads(encoded)
     entry = None
     if fields:
         fields["tags"] = tuple(fields.get("tags", ()))
         fields["related_paths"] = tuple(fields.get("related_paths", ()))
         entry = Entry(body=body, **fields)
-    findings = tuple(map(decode_finding, findings))
-    mentions = tuple(map(Mention._make, mentions))
-    return Record(path, digest, entry_id, entry, findings, mentions, set_aside, tuple(sketch))
+    flaws, mentions = tuple(map(decode_finding, flaws)), tuple(map(Mention._make, mentions))
+    rest.append(tuple(json.loads(passages)) if passages else ())
+    return Record(path, digest, entry_id, entry, flaws, mentions, aside, tuple(sketch), *rest)
 
 
 def encode_finding(finding: Finding) -> dict[str, Any]:
@@ -203,5 +222,7 @@ def encode_finding(finding: Finding) -> dict[str, Any]:
 
 
 def decode_finding(fields: dict[str, Any]) -> Finding:
-    fix = fields["fix"] and Edit(fields["fix"][0], fields["fix"][1], tuple(fields["fix"][2]))
-    return replace(Finding(**fields), fix=fix) if fix else Finding(**fields)
+    if fix := fields["fix"]:
+        fields["fix"] = Edit(fix[0], fix[1], tuple(fix[2]))
+    fields["related"] = tuple(map(Related._make, fields["related"]))
+    return Finding(**fields)

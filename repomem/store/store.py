@@ -15,7 +15,7 @@ from repomem.repo import config, libraries
 from repomem.repo.config import Config
 from repomem.repo.libraries import Libraries
 from repomem.repo.location import Location
-from repomem.store import database, records, scan, superseding
+from repomem.store import database, records, scan
 from repomem.store.view import View
 
 P = ParamSpec("P")
@@ -38,26 +38,29 @@ class Store:
 
     def run(self, query: Callable[Concatenate[View, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Answer a query from the files as they are now. It may be run again if the cache fails."""
-        with self._lock:
-            settings = config.load(self.location)
-            shelves = libraries.resolve(self.location, settings, private=self.private)
-            key = (shelves.present, settings.schemas)
-            folder = self.location.cache_dir
-            if folder and time.monotonic() >= self._avoid_file_until:
-                file = database.file_for(folder, key)
-                for _ in range(2):
-                    try:
-                        return query(self._view(file, key, settings, shelves), *args, **kwargs)
-                    except (sqlite3.Error, json.JSONDecodeError, OSError) as error:
-                        self.close()
-                        if not database.is_damage(error):
-                            break
-                        database.remove(file)
-                self._avoid_file_until = time.monotonic() + RETRY_FILE_AFTER_SECONDS
-            try:
-                return query(self._view(None, key, settings, shelves), *args, **kwargs)
-            except OSError as error:
-                raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+        try:
+            with self._lock:
+                return self._answer(lambda view: query(view, *args, **kwargs))
+        except OSError as error:
+            raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+
+    def _answer(self, query: Callable[[View], T]) -> T:
+        settings = config.load(self.location)
+        available = libraries.resolve(self.location, settings, private=self.private)
+        key = (available.present, settings.schemas)
+        folder = self.location.cache_dir
+        if folder and time.monotonic() >= self._avoid_file_until:
+            file = database.file_for(folder, key)
+            for _ in range(2):
+                try:
+                    return query(self._view(file, key, settings, available))
+                except (sqlite3.Error, json.JSONDecodeError) as error:
+                    self.close()
+                    if not database.is_damage(error):
+                        break
+                    database.remove(file)
+            self._avoid_file_until = time.monotonic() + RETRY_FILE_AFTER_SECONDS
+        return query(self._view(None, key, settings, available))
 
     def close(self) -> None:
         with self._lock:
@@ -65,12 +68,12 @@ class Store:
                 self._db.close()
             self._db = None
 
-    def _view(self, file: Path | None, key: object, settings: Config, shelves: Libraries) -> View:
+    def _view(self, file: Path | None, key: object, settings: Config, available: Libraries) -> View:
         if not self._db or self._opened_for != (file, key):
             self.close()
             self._db = database.connect(file, records.TABLES)
             self._opened_for, self._data_version = (file, key), -1
-        view = View(self._db, self.location, settings, shelves)
+        view = View(self._db, self.location, settings, available)
         try:
             self._refresh(view)
         except BaseException:
@@ -93,7 +96,7 @@ class Store:
                     on_disk = self._scanner.scan(view.libraries.present)
                 for path in batch:
                     self._update(view, path, on_disk.get(path))
-                superseding.mark_replaced(view.db)
+                records.mark_replaced(view.db)
 
     def _update(self, view: View, path: str, stamp: int | None) -> None:
         if stamp is None:

@@ -6,19 +6,21 @@ import sqlite3
 from typing import Any, NamedTuple
 
 from repomem.base.text import did_you_mean, one_line
-from repomem.entries.model import Record
+from repomem.entries.model import Entry, Record
+from repomem.entries.superseding import Relations
 from repomem.errors import NotFoundError, RefusedError
 from repomem.repo.config import Config
 from repomem.repo.libraries import OWN, Libraries
 from repomem.repo.location import Location, is_read
 from repomem.store import records
 
+_WHOLE = "record, body, passages"
+
 
 class View(NamedTuple):
     db: sqlite3.Connection
     location: Location
     config: Config
-
     libraries: Libraries
 
     @property
@@ -41,17 +43,17 @@ class View(NamedTuple):
 
     def files(self, numbers: list[int]) -> list[Record]:
         """The whole records of the given files, in the given order."""
-        query = "SELECT record, body FROM json_each(?) JOIN files ON file = value ORDER BY key"
+        query = f"SELECT {_WHOLE} FROM json_each(?) JOIN files ON file = value ORDER BY key"
         return [records.decode(*row) for row in self.db.execute(query, (json.dumps(numbers),))]
 
     def at(self, paths: list[str]) -> list[Record]:
         """The whole records of those of the paths that exist."""
-        query = "SELECT record, body FROM json_each(?) AS j JOIN files ON files.path = j.value"
+        query = f"SELECT {_WHOLE} FROM json_each(?) AS j JOIN files ON files.path = j.value"
         return [records.decode(*row) for row in self.db.execute(query, (json.dumps(paths),))]
 
     def named(self, entry_id: str) -> list[Record]:
         """The whole records with an id: one, unless something is wrong."""
-        query = "SELECT record, body FROM files WHERE id = ? ORDER BY set_aside != '', path"
+        query = f"SELECT {_WHOLE} FROM files WHERE id = ? ORDER BY set_aside != '', path"
         rows = self.db.execute(query, (records.storable(entry_id),))
         return [records.decode(*row) for row in rows]
 
@@ -67,6 +69,18 @@ class View(NamedTuple):
                 "`repomem validate` shows how to mend it"
             )
         return found[0]
+
+    def successor(self, entry_id: str) -> str | None:
+        """The entry that has replaced this one, if any."""
+        query = "SELECT max(replaced_by) FROM entries WHERE id = ?"
+        newer: str | None = self.db.execute(query, (entry_id,)).fetchone()[0]
+        return newer
+
+    def is_retired(self, entry: Entry) -> bool:
+        return entry.status == "deprecated" or bool(self.successor(entry.id))
+
+    def relations(self) -> list[Relations]:
+        return records.relations(self.db)
 
     def is_shared(self, path: str) -> bool:
         """Whether a file is the repository's, and so the same for the whole team."""

@@ -5,10 +5,9 @@ from collections import defaultdict
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from repomem.base import globs
-from repomem.queries import by_filter, by_path
-from repomem.queries.hits import Filter
+from repomem.queries import by_path
 from repomem.repo import trees
+from repomem.store.selection import Filter
 from repomem.store.view import View
 
 _MOST_TILES = 600
@@ -36,7 +35,7 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
     folder = path if is_folder else posixpath.dirname(path)
     prefix = f"{folder}/" if folder else ""
     files = [file for file in every if file.startswith(prefix)]
-    governors = _governors(view, files)
+    governors = by_path.coverage(view, files)
     children = defaultdict(list)
     for file in files:
         children[file.removeprefix(prefix).partition("/")[0]].append(file)
@@ -47,7 +46,7 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
             inside != [prefix + name],
             len(inside),
             sum(file in governors for file in inside),
-            len({entry for file in inside for entry in governors.get(file, ())}),
+            len({entry.id for file in inside for entry in governors.get(file, ())}),
         )
         for name, inside in children.items()
     ]
@@ -61,15 +60,3 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
         "covered": len(governors),
         "found": by_path.for_paths(view, [path or "."], Filter(), 30, 0),
     }
-
-
-def _governors(view: View, paths: list[str]) -> dict[str, list[str]]:
-    files = globs.FileSet(paths)
-    by_patterns = defaultdict(list)
-    for entry in by_filter.entries(view, Filter(status="accepted")):
-        by_patterns[globs.patterns_of(entry.related_paths)].append(entry.id)
-    governors: dict[str, list[str]] = defaultdict(list)
-    for patterns, entry_ids in by_patterns.items():
-        for path in files.matching(patterns):
-            governors[path] += entry_ids
-    return governors

@@ -5,13 +5,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 from repomem.base import globs
+from repomem.entries import superseding
 from repomem.entries.model import STATUSES, TYPES
 from repomem.errors import NotFoundError, RefusedError
-from repomem.lint.claims import survey, warnings
-from repomem.queries import by_filter, by_id, by_words, embeds, hits, log
-from repomem.queries.hits import Filter
+from repomem.lint.claims import survey
+from repomem.lint.corpus import Corpus
+from repomem.queries import by_filter, by_id, by_words, embeds, hits, log, warnings
 from repomem.repo import git, trees
 from repomem.results import Hits
+from repomem.store import selection
+from repomem.store.selection import Filter
 from repomem.store.view import View
 from repomem.web import markup
 
@@ -30,7 +33,7 @@ def search(view: View, asked: dict[str, str]) -> dict[str, Any]:
         found = by_words.search(view, query, where, limit, wait=False, is_unfinished=True)
     else:
         found = by_filter.listing(view, where, "newest", limit, 0)
-    libraries = [name for name, size in by_filter.library_sizes(view).items() if size]
+    libraries = [name for name, size in selection.library_sizes(view).items() if size]
     return {
         "asked": asked,
         "found": found,
@@ -39,14 +42,18 @@ def search(view: View, asked: dict[str, str]) -> dict[str, Any]:
         "choices": {
             "type": TYPES,
             "status": (*STATUSES, "all"),
-            "tag": sorted({*dict(by_filter.tag_counts(view, Filter(status="all"))[:200]), *tags}),
+            "tag": sorted({*dict(selection.tag_counts(view, Filter(status="all"))[:200]), *tags}),
             "library": libraries,
         },
     }
 
 
+def _survey(view: View) -> survey.Survey:
+    return survey.survey(view, Corpus(view, view.config, view.records()).live)
+
+
 def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
-    survey.survey(view, view.records())
+    _survey(view)
     fields = by_id.get(view, asked["id"], None, "raw", None)
     found = view.find(asked["id"]).entry
     assert found
@@ -69,9 +76,9 @@ def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
 
 
 def queue(view: View, _asked: dict[str, str]) -> dict[str, Any]:
-    skipped = survey.survey(view, view.records()).skipped
-    drafts = by_filter.select(view, Filter(status="draft"))
-    live = by_filter.select(view, Filter(status="accepted"))
+    skipped = _survey(view).skipped
+    drafts = selection.select(view, selection.DRAFTS)
+    live = selection.select(view, selection.IN_FORCE)
     stale = [file for file, r in zip(live, view.files(live), strict=False) if warnings.of(view, r)]
     return {
         "drafts": hits.reply(view, drafts, len(drafts))["results"],
@@ -82,23 +89,14 @@ def queue(view: View, _asked: dict[str, str]) -> dict[str, Any]:
 
 
 def graph(view: View, asked: dict[str, str]) -> dict[str, Any]:
-    nodes = view.db.execute(
-        f"SELECT id, substr(title, 1, 120), type, iif({hits.RETIRED}, 'deprecated', status)"
-        " FROM entries GROUP BY id ORDER BY type, id"
-    ).fetchall()
-    edges = view.db.execute(
-        """
-        SELECT entries.id, files.id, 'link' FROM links JOIN entries USING (file)
-            JOIN files ON files.id = target OR files.path = target
-        UNION SELECT id, supersedes, 'supersedes' FROM entries WHERE supersedes NOT NULL
-        UNION SELECT superseded_by, id, 'supersedes' FROM entries WHERE superseded_by NOT NULL
-        """
-    )
+    nodes = selection.nodes(view)
+    edges = [(*pair, "link") for pair in selection.links(view)]
+    edges += [(*pair[:2], "supersedes") for pair in superseding.pairs(view.relations())]
     index = {node[0]: number for number, node in enumerate(nodes)}
-    # One line to a pair. Superseding sorts last, and so wins.
+    # One line to a pair. Superseding comes last, and so wins.
     pairs = {
         frozenset((a, b)): (index[a], index[b], kind)
-        for a, b, kind in sorted(edges, key=lambda edge: edge[2])
+        for a, b, kind in edges
         if a != b and a in index and b in index
     }
     data = {"nodes": nodes, "edges": list(pairs.values())}
@@ -108,7 +106,7 @@ def graph(view: View, asked: dict[str, str]) -> dict[str, Any]:
 def image(view: View, path: str) -> tuple[bytes, str]:
     """Only an image that some entry shows, so that this is no way to read the repository."""
     media_type = markup.image_type(path)
-    is_shown = view.db.execute("SELECT 1 FROM links WHERE target = ?", (path,)).fetchone()
+    is_shown = selection.linking_to(view, path)
     if not media_type or not is_shown or (data := view.location.read(path, _LARGEST_IMAGE)) is None:
         raise NotFoundError("there is no such image")
     return data, media_type

@@ -1,62 +1,24 @@
-"""A planned change to one file: how it is made, checked and carried out."""
+"""Edit an entry's fields and body, and check the result before it is written."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from repomem.base import files, secrets
+from repomem.base import secrets
 from repomem.base.text import apply_edits, blob_id, decode
 from repomem.entries import emit, frontmatter
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
-from repomem.findings import Finding
+from repomem.findings import Finding, identity
 from repomem.lint import engine
 from repomem.lint.corpus import Corpus
+from repomem.lint.policy import Policy, can_refuse_a_write
+from repomem.lint.rule import Rule
+from repomem.lint.rules import RULES
 from repomem.repo.libraries import OWN, PERSONAL, Library
-from repomem.repo.location import Location
-from repomem.store.store import Store
 from repomem.store.view import View
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-_ALWAYS_ON = ("secret", "hidden-text")
-_GRAPH_RULES = ("dangling-supersedes", "supersedes-cycle", "embed-cycle")
-
-
-class Change(NamedTuple):
-    path: str
-    before: bytes | None
-    """None creates the file."""
-    after: bytes | None
-    """None deletes it."""
-    moved_to: str | None = None
-
-
-Plan = tuple[list[Change], T]
-"""What to write, and what to reply once it is written."""
-
-
-def commit(
-    store: Store, plan: Callable[Concatenate[View, P], Plan[T]], *args: P.args, **kwargs: P.kwargs
-) -> T:
-    """Plan and write under one lock, so that what was checked is still true when it is written."""
-    location = store.location
-    with files.lock(location.root, location.cache_dir):
-        changes, reply = store.run(_checked, lambda view: plan(view, *args, **kwargs))
-        for change in changes:
-            _carry_out(location, change)
-    return reply
-
-
-def _checked(view: View, plan: Callable[[View], Plan[T]]) -> Plan[T]:
-    changes, reply = plan(view)
-    for path in (change.moved_to or change.path for change in changes):
-        boundary = view.libraries.holding(path).boundary
-        if not (view.location.repo / path).resolve().is_relative_to(boundary):
-            raise RefusedError(f"{path} leads out of the repository through a symlink")
-    return changes, reply
+from repomem.writing.plan import Change
 
 
 def writable(library: Library) -> Library:
@@ -65,16 +27,6 @@ def writable(library: Library) -> Library:
             f"the library `{library.name}` is read-only here; change it at its source"
         )
     return library
-
-
-def _carry_out(location: Location, change: Change) -> None:
-    file = location.repo / change.path
-    if change.after is None:
-        files.delete(file, change.before)
-    elif change.after != change.before:
-        files.write(file, change.after, replacing=change.before, scratch=location.cache_dir)
-    if change.moved_to:
-        files.move(file, location.repo / change.moved_to)
 
 
 def editable(view: View, entry_id: str) -> tuple[Record, Entry]:
@@ -107,6 +59,8 @@ def edit(
         if (value or None) == (getattr(record.entry, name) or None) and name != "status":
             continue
         doc = frontmatter.parse(decode(after))
+        if value is None and name not in doc.fields:
+            continue
         if value is None:
             change = frontmatter.remove_field(doc, name)
         elif name in doc.fields and doc.fields[name][1].data() == value:
@@ -132,55 +86,37 @@ def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
 
 
 def check(view: View, change: Change, old: Record | None = None) -> tuple[Record, list[Finding]]:
-    """Refuse a change that brings a new error. Give the record it makes, and its warnings."""
+    """Refuse a change that brings a new error. Give the record it makes, and its findings."""
     assert change.after is not None
-    path = change.moved_to or change.path
-    new = view.parse(path, change.after)
-    findings = findings_of(view, new, replacing=change.path)
-    known = findings_of(view, old, replacing=old.path) if old else []
-    excused = [(finding.rule, finding.message) for finding in known]
-    errors = []
-    for finding in findings:
-        if (finding.rule, finding.message) in excused:
-            excused.remove((finding.rule, finding.message))
-        elif finding.severity == "error":
-            errors.append(f"{finding.rule}: {finding.explanation}")
-    if errors or not new.entry:
-        raise RefusedError("nothing was written. " + ". ".join(errors[:5] or [new.set_aside]))
-    return new, findings
+    new, policy = view.parse(change.path, change.after), Policy(view.config, is_unreviewed=True)
+    rules = [rule for rule in RULES.values() if rule.id != "draft"]
+    found = findings_of(view, [new], policy, rules, without=old.path if old else "")
+    blocking = refusals(found)
+    if blocking and old:
+        known = findings_of(view, [old], policy, filter(can_refuse_a_write, rules))
+        moved = (replace(f, path=new.path) if f.path == old.path else f for f in known)
+        blocking = list(engine.besides(blocking, Counter(map(identity, moved))))
+    if blocking or not new.entry:
+        reasons = describe(blocking[:5]) or [new.set_aside]
+        raise RefusedError("nothing was written. " + ". ".join(reasons))
+    return new, found
 
 
-def findings_of(view: View, record: Record, replacing: str) -> list[Finding]:
-    """What `validate` would say of a record, were it in the folder."""
-    # Nobody has reviewed new text, so its own comments cannot excuse it from these.
-    inexcusable = (*_ALWAYS_ON, "bad-glob", *_GRAPH_RULES)
-    mentions = [m for m in record.mentions if m.kind != "ignore" or m.text not in inexcusable]
-    record = record._replace(mentions=tuple(mentions))
-    severities = {k: v for k, v in view.config.severities.items() if k not in _ALWAYS_ON}
-    settings = replace(view.config, severities=severities)
-    rules = {finding.rule for finding in record.findings}
-    others: list[Record] = []
-    library = view.libraries.holding(record.path).name
-    has_links = any(mention.kind in ("link", "embed") for mention in record.mentions)
-    if record.entry and (record.entry.supersedes or record.entry.superseded_by or has_links):
-        others = [
-            other._replace(findings=())
-            for other in view.records(library)
-            if other.path != replacing
-        ]
-        rules.update(_GRAPH_RULES, ["broken-link"])
-    found = engine.check(Corpus(view, settings, [record, *others]), rules)
-    return [finding for finding in found if _concerns(finding, record)]
+def findings_of(
+    view: View, records: list[Record], policy: Policy, rules: Iterable[Rule], without: str = ""
+) -> list[Finding]:
+    """What `validate` would say of the records, were they in their folders."""
+    paths = {record.path for record in records}
+    libraries = {view.libraries.holding(path).name for path in paths}
+    others = [r for name in libraries for r in view.records(name) if r.path not in paths]
+    every = [*records, *(record for record in others if record.path != without)]
+    found = engine.check(Corpus(view, view.config, every, focus=paths), policy, rules)
+    # A circle is reported once, at whichever of its entries sorts first.
+    return [f for f in found if paths & {f.path, *(place.path for place in f.related)}]
 
 
-def _concerns(finding: Finding, record: Record) -> bool:
-    """A circle is reported once, at whichever of its entries sorts first."""
-    if finding.path == record.path:
-        return True
-    if not finding.rule.endswith("-cycle"):
-        return False
-    steps = finding.message.partition(": ")[2].split(" → ")
-    return any(step.partition("#")[0] == record.id for step in steps)
+def refusals(found: list[Finding]) -> list[Finding]:
+    return [f for f in found if f.severity == "error" and can_refuse_a_write(RULES[f.rule])]
 
 
 def clean(name: str, text: str) -> str:

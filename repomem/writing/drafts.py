@@ -3,28 +3,24 @@
 import datetime
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from repomem import results
-from repomem.base.text import decode, one_line, unify_line_ends
+from repomem.base.text import choice, decode, one_line, unify_line_ends
 from repomem.entries import emit, frontmatter, ids
 from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Entry, Record
-from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
 from repomem.findings import Finding
-from repomem.lint.claims import checks
-from repomem.lint.claims.inspection import Inspection
-from repomem.queries import by_words, hits
-from repomem.repo import git, trees
+from repomem.queries import by_words
 from repomem.repo.libraries import Library
 from repomem.results import Changed, Hit, Proposed
+from repomem.store import selection
 from repomem.store.search import query
 from repomem.store.view import View
-from repomem.writing import changes
-from repomem.writing.changes import Change, Plan
+from repomem.writing import changes, rename
+from repomem.writing.plan import Change, Plan
 
 Given = Mapping[str, str | Sequence[str] | None]
 """Fields by name. None leaves one as it is; an empty value removes it."""
@@ -48,37 +44,42 @@ def propose(view: View, given: Given, body: str | None, library: str | None) -> 
 
 
 def revise(view: View, entry_id: str, given: Given, body: str | None) -> Plan[Proposed]:
-    record, entry = _draft(view, entry_id, "propose a new entry that supersedes it")
-    home = view.libraries.holding(record.path)
+    record = rename.unmoved(view, entry_id, str(given.get("type") or "").strip().lower())
+    entry = _draft(record, "propose a new entry that supersedes it")
+    home = changes.writable(view.libraries.holding(record.path))
     fields = _tidy(given, view.location.repo / home.base)
     if not fields and body is None:
         raise UsageError("give at least one field to change")
     if isinstance(title := fields.get("title"), str):
         _refuse_duplicate(view, home, title, [entry.id, fields.get("supersedes", entry.supersedes)])
-    change = changes.edit(view, record, fields, None if body is None else _tidy_body(body))
-    if fields.get("type", entry.type) != entry.type:
-        path = f"{home.prefix}{fields['type']}s/{home.local(entry.id)}.md"
-        if path != record.path:
-            change = change._replace(moved_to=path)
-    return [change], _reply(view, "Revised the draft", *changes.check(view, change, record))
+    text = None if body is None else _tidy_body(body)
+    move = rename.Move(view, record, home.local(entry.id), str(fields.get("type") or ""))
+    if move.path == record.path:
+        changes.editable(view, entry_id)
+        planned = [changes.edit(view, record, fields, text)]
+    else:
+        planned = move.plan(fields, text)
+    return planned, _reply(view, "Revised the draft", *changes.check(view, planned[0], record))
 
 
 def discard(view: View, entry_id: str) -> Plan[Changed]:
-    record, entry = _draft(view, entry_id, "deprecate it, which keeps the record")
-    referrers = "SELECT id FROM entries WHERE ?1 IN (supersedes, superseded_by) AND id != ?1"
-    if referrer := view.db.execute(referrers, (entry.id,)).fetchone():
-        raise RefusedError(f"`{referrer[0]}` refers to `{entry.id}`; change that first")
+    record, _ = changes.editable(view, entry_id)
+    entry = _draft(record, "deprecate it, which keeps the record")
+    for other in view.relations():
+        if other.id != entry.id and entry.id in (other.supersedes, other.superseded_by):
+            raise RefusedError(f"`{other.id}` refers to `{entry.id}`; change that first")
     reply = Changed(
         status="discarded", id=entry.id, path=entry.path, message=f"Deleted {entry.path}."
     )
     return [Change(record.path, changes.content(view, record), None)], reply
 
 
-def _draft(view: View, entry_id: str, otherwise: str) -> tuple[Record, Entry]:
-    record, entry = changes.editable(view, entry_id)
+def _draft(record: Record, otherwise: str) -> Entry:
+    entry = record.entry
+    assert entry
     if entry.status != "draft":
         raise RefusedError(f"`{entry.id}` is {entry.status}, not a draft; {otherwise}")
-    return record, entry
+    return entry
 
 
 def _tidy(given: Given, base: Path) -> dict[str, emit.Value | None]:
@@ -95,7 +96,7 @@ def _tidy(given: Given, base: Path) -> dict[str, emit.Value | None]:
     if globs := fields.get("related_paths"):
         fields["related_paths"] = tuple(_from_base(glob, base) for glob in globs)
     if "type" in fields:
-        fields["type"] = hits.choice("type", str(fields["type"] or ""), TYPES)
+        fields["type"] = choice("type", str(fields["type"] or ""), TYPES)
     if "title" in fields and not fields["title"]:
         raise UsageError("the title is empty; state the point of the entry in one line")
     return fields
@@ -120,15 +121,12 @@ def _template_body(view: View, entry_type: str) -> str:
     location = view.location
     path = location.label(location.root / "templates" / f"{entry_type}.md")
     text = decode(location.read(path, MAX_ENTRY_BYTES) or b"", "replace")
-    with suppress(ReadError):
-        text = frontmatter.parse(text).body
-    return text.strip()
+    return frontmatter.body_of(text).strip()
 
 
 def _refuse_duplicate(view: View, library: Library, title: str, besides: list[object]) -> None:
     wanted = title.casefold().split()
-    titles = "SELECT id, status, title FROM entries WHERE library = ?"
-    for entry_id, status, other in view.db.execute(titles, (library.name,)):
+    for entry_id, status, other in selection.titles(view, library.name):
         is_namesake = other.casefold().split() == wanted
         if is_namesake and entry_id not in besides and library.local(entry_id) not in besides:
             remedy = "revise that draft" if status == "draft" else "name it in `supersedes`"
@@ -152,26 +150,11 @@ def _reply(view: View, done: str, record: Record, findings: list[Finding]) -> Pr
         "message": message,
         "similar": similar,
         "warnings": [
-            *changes.describe(findings + _unfounded(view, record)),
+            *changes.describe(findings),
             *_lost_paths(view, entry),
         ],
         **results.skipped(view.set_aside()),
     }
-
-
-def _unfounded(view: View, record: Record) -> list[Finding]:
-    """Globs and quotes that do not hold today. The files may be still to come."""
-    location = view.location
-    if not location.in_memory(record.path):
-        return []
-    if not location.git_dir or not any(m.kind in ("glob", "quote") for m in record.mentions):
-        return []
-    try:
-        tree = trees.of_work_tree(location, trees.status(location.repo))
-        found = list(checks.findings(Inspection(view, [record], tree, head=None, base=None)))
-    except git.GitError:
-        return []
-    return [finding for finding in found if view.config.severities.get(finding.rule) != "off"]
 
 
 def _lost_paths(view: View, entry: Entry) -> Iterator[str]:
@@ -190,7 +173,7 @@ def _similar(view: View, entry: Entry) -> list[Hit]:
     """Of the best matches for the title, those that share much of their own title with it."""
     own = _stems(entry.title)
     by_words_alone = view._replace(config=replace(view.config, semantic_model=None))
-    found = by_words.search(by_words_alone, entry.title.replace('"', " "), hits.Filter(), 5)
+    found = by_words.search(by_words_alone, entry.title.replace('"', " "), selection.Filter(), 5)
 
     def is_close(hit: Hit) -> bool:
         other = _stems(hit["title"])

@@ -3,18 +3,18 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from repomem.base.text import decode, one_line
+from repomem.base.text import choice, decode, one_line
 from repomem.entries import links, sections
 from repomem.entries.model import PRIORITIES, Entry
 from repomem.errors import RefusedError, UsageError
 from repomem.formats import export_block, export_globs, generated
 from repomem.formats.export_targets import TARGETS
-from repomem.queries import by_filter, embeds
-from repomem.queries.hits import Filter, choice
+from repomem.queries import budget, embeds
 from repomem.repo.location import Location
 from repomem.results import ExportReport
+from repomem.store import selection
 from repomem.store.view import View
-from repomem.writing.changes import Change, Plan
+from repomem.writing.plan import Change, Plan
 
 _LARGEST = 16 << 20
 
@@ -28,9 +28,7 @@ def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]
     names = names or _exported_before(location)
     if not names and not check:
         raise UsageError("nothing has been exported here yet; name a tool with --to")
-    entries = [
-        e for e in by_filter.entries(view, Filter(status="accepted")) if view.is_shared(e.path)
-    ]
+    entries = [e for e in selection.entries(view, selection.IN_FORCE) if view.is_shared(e.path)]
     entries.sort(key=lambda entry: (PRIORITIES.index(entry.priority), entry.id))
     warnings = [
         f"{path} is left out: {why}" for path, why in view.set_aside() if view.is_shared(path)
@@ -116,12 +114,21 @@ def _sync(location: Location, name: str, wanted: dict[str, str]) -> Iterator[Cha
     yield from (Change(path, data, None) for path, data in ours.items() if path not in wanted)
 
 
+def _part(view: View, entry: Entry) -> budget.Part:
+    def body(_room: int) -> str:
+        """Whole or not at all, since a reader of AGENTS.md may have no way to get the rest."""
+        text = sections.demoted(_body(view, entry, export_block.PATH))
+        return text and f"\n\n{text}"
+
+    return budget.Part(export_block.head(entry), body)
+
+
 def _agents_md(view: View, entries: list[Entry], warnings: list[str]) -> Iterator[Change]:
-    block, left_out = export_block.block(
-        [(e, sections.demoted(_body(view, e, export_block.PATH))) for e in entries]
-    )
-    if left_out:
+    parts = [_part(view, entry) for entry in entries]
+    items = budget.fit(parts, export_block.BUDGET_BYTES - 400, lambda text: len(text.encode()))
+    if left_out := len(entries) - len(items):
         warnings.append(f"{left_out:,} of the entries do not fit in {export_block.PATH}")
+    block = export_block.block(items, left_out)
     before = view.location.read(export_block.PATH, _LARGEST)
     if (after := export_block.merge(before or b"", block)) != before:
         yield Change(export_block.PATH, before, after)

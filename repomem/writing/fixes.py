@@ -10,8 +10,8 @@ from repomem.lint import engine
 from repomem.results import Report
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.writing import changes
-from repomem.writing.changes import Change, Plan
+from repomem.writing import changes, plan
+from repomem.writing.plan import Change, Plan
 
 # A line takes one fix at a time, so a line with several needs several rounds.
 _MAX_ROUNDS = 20
@@ -23,7 +23,7 @@ def fix(store: Store, options: engine.Options) -> Report:
     fixable = {finding.path for finding in report.findings if finding.fixable}
     fixed: set[str] = set()
     for _ in range(_MAX_ROUNDS):
-        if not fixable or not (paths := changes.commit(store, _plan, options, fixable)):
+        if not fixable or not (paths := plan.commit(store, _plan, options, fixable)):
             break
         fixed.update(paths)
     if fixed:

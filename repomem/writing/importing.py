@@ -10,20 +10,21 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from repomem.base import globs, secrets
-from repomem.base.text import decode, one_line
+from repomem.base.text import choice, decode, one_line
 from repomem.entries import frontmatter, hazards, ids, links
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry
-from repomem.errors import RefusedError
 from repomem.formats import discovery, generated, source
 from repomem.formats.source import Item, SkipError
-from repomem.lint import references
-from repomem.queries.hits import choice
+from repomem.lint import engine
+from repomem.lint.corpus import Corpus
+from repomem.lint.policy import Policy
+from repomem.lint.rules import RULES, references
 from repomem.repo import git, history
 from repomem.repo.location import Location
 from repomem.results import ImportReport
 from repomem.store.view import View
 from repomem.writing import changes
-from repomem.writing.changes import Change, Plan
+from repomem.writing.plan import Change, Plan
 
 _EXTERNAL = "external:"
 
@@ -96,8 +97,8 @@ def _place(run: _Run, found: dict[str, discovery.Format | None]) -> Iterator[_Pl
                 raise SkipError(f"it says the same as {twin}")
             _refuse_repeat(run, origin, items[0])
             placed = [_place_item(run.view, origin, item, taken) for item in items]
-        except (SkipError, RefusedError) as reason:
-            run.skip(origin, str(reason).removeprefix("nothing was written. "))
+        except SkipError as reason:
+            run.skip(origin, str(reason))
         else:
             run.homes[origin] = placed[0].id, placed[0].path
             yield from placed
@@ -109,7 +110,7 @@ def _refuse_repeat(run: _Run, origin: str, item: Item) -> None:
     if not (earlier := run.homes.get(_recorded(origin))):
         return
     entry_id = earlier[0]
-    if item.standing == "deprecated" and run.view.find(entry_id).status != "deprecated":
+    if item.status == "deprecated" and run.view.find(entry_id).status != "deprecated":
         run.warn(f"{origin} has been retired since it was imported: deprecate `{entry_id}`")
     raise SkipError(f"it was already imported, as `{entry_id}`")
 
@@ -120,7 +121,13 @@ def _place_item(view: View, origin: str, item: Item, taken: set[str]) -> _Placed
     taken.add(entry_id)
     placed = _Placed(origin, item, entry_id, f"{view.location.prefix}{item.type}s/{entry_id}.md")
     trial = frontmatter.render(_fields(_Run(view, keep_status=False), placed, {}), item.body)
-    changes.check(view, Change(placed.path, None, trial.encode()))
+    record = view.parse(placed.path, trial.encode())
+    rules = (rule for rule in RULES.values() if rule.needs == "file")
+    found = engine.check(
+        Corpus(view, view.config, [record]), Policy(view.config, is_unreviewed=True), rules
+    )
+    if (errors := changes.refusals(found)) or not record.entry:
+        raise SkipError(". ".join(changes.describe(errors)) or record.set_aside)
     return placed
 
 
@@ -145,7 +152,7 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
     if generated.is_generated(text):
         raise SkipError("`repomem export` generated it")
     if hazard := next(hazards.find(text), None):
-        line = text.count("\n", 0, hazard.offset) + 1
+        line = text.count("\n", 0, hazard.start) + 1
         raise SkipError(f"{hazard.rule} on line {line}: {hazard.message}")
     items = format.read(source.parse(origin, text))
     if not items or not any(item.body.strip() or item.when for item in items):
@@ -155,7 +162,7 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
 
 def _fields(run: _Run, one: _Placed, dated: dict[str, str]) -> dict[str, Any]:
     item = one.item
-    status = item.standing if run.keep_status or item.standing == "deprecated" else "draft"
+    status = item.status if run.keep_status or item.status == "deprecated" else "draft"
     fields = {
         "type": item.type,
         "title": one_line(item.title, 300),
@@ -214,12 +221,12 @@ def _relations(run: _Run, placed: list[_Placed]) -> dict[str, dict[str, str]]:
         run.warn(f"left out superseding in a circle: {' → '.join(cycle)}")
         newer_of = {older: newer for older, newer in newer_of.items() if older not in cycle}
 
-    standing = {one.id: one.item.standing for one in placed}
+    statuses = {one.id: one.item.status for one in placed}
     relations: dict[str, dict[str, str]] = {one.id: {} for one in placed}
     for older, newer in newer_of.items():
         relations.get(newer, {}).setdefault("supersedes", older)
         if older in relations and (
-            standing[older] == "deprecated" or standing.get(newer) == "accepted"
+            statuses[older] == "deprecated" or statuses.get(newer) == "accepted"
         ):
             relations[older] |= {"status": "deprecated", "superseded_by": newer}
     return relations

@@ -4,12 +4,12 @@ import os
 import shlex
 from pathlib import Path
 
-from repomem.base import files
 from repomem.entries.model import TYPES
-from repomem.errors import RefusedError
 from repomem.formats import pre_commit as pre_commit_config
 from repomem.formats import workflow
 from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
+from repomem.writing import plan
+from repomem.writing.plan import Change
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -33,9 +33,11 @@ def run(location: Location, *, pre_commit: bool, github: bool) -> list[str]:
         wanted[path] = text.encode()
         if note and not path.exists():
             advice.append(note)
-    updates: dict[Path, tuple[bytes | None, bytes]] = {
-        path: (None, data) for path, data in wanted.items() if not os.path.lexists(path)
-    }
+    planned = [
+        Change(location.label(p), None, data)
+        for p, data in wanted.items()
+        if not os.path.lexists(p)
+    ]
     if pre_commit:
         path = repo / ".pre-commit-config.yaml"
         before = path.read_bytes() if path.exists() else None
@@ -43,16 +45,11 @@ def run(location: Location, *, pre_commit: bool, github: bool) -> list[str]:
         if own_root:
             command += f" --root {shlex.quote(own_root)}"
         if (after := pre_commit_config.add_hook(before or b"", command)) != before:
-            updates[path] = before, after
+            planned.append(Change(path.name, before, after))
             advice.append("Run `pre-commit install` to switch the hook on in this clone.")
 
-    for path in updates:
-        if not location.holds(path):
-            raise RefusedError(f"{location.label(path)} leads out of the repository by a symlink")
-    done = []
-    for path, (before, after) in sorted(updates.items()):
-        files.write(path, after, replacing=before)
-        done.append(f"{'Created' if before is None else 'Updated'} {location.label(path)}")
+    plan.carry_out(location, planned)
+    done = [change.summary for change in sorted(planned)]
     if not done:
         return [f"{location.folder} is already set up."]
     return [*done, *advice, 'Next: repomem new decision "Your first decision" --path "src/**"']

@@ -4,12 +4,15 @@ import datetime
 from collections.abc import Sequence
 
 from repomem import results
-from repomem.entries.model import Entry, Ignores, Record
+from repomem.entries import superseding
+from repomem.entries.model import Record
 from repomem.errors import RefusedError, UsageError
+from repomem.lint.policy import Policy, can_refuse_a_write
+from repomem.lint.rules import RULES
 from repomem.results import Changed
 from repomem.store.view import View
 from repomem.writing import changes
-from repomem.writing.changes import Plan
+from repomem.writing.plan import Plan
 
 
 def accept(view: View, entry_ids: Sequence[str]) -> Plan[list[Changed]]:
@@ -17,11 +20,13 @@ def accept(view: View, entry_ids: Sequence[str]) -> Plan[list[Changed]]:
     found = [changes.editable(view, entry_id) for entry_id in entry_ids]
     chosen = {entry.id: (record, entry) for record, entry in found}
     updates: dict[str, dict[str, str]] = {entry_id: {"status": "accepted"} for entry_id in chosen}
-    for record, entry in chosen.values():
-        _check_acceptable(view, record, entry)
-        replaced = "SELECT id, superseded_by FROM entries WHERE id = ? OR superseded_by = ?"
-        for older, recorded in view.db.execute(replaced, (entry.supersedes, entry.id)):
-            if ":" not in older or entry.id.startswith("personal:"):  # Others are read-only.
+    _check_acceptable(view, [record for record, _ in chosen.values()])
+    relations = view.relations()
+    for _, entry in chosen.values():
+        for older in (o for newer, o, _ in superseding.pairs(relations) if newer == entry.id):
+            recorded = next((r.superseded_by for r in relations if r.id == older), None)
+            # Another library's entries are read-only.
+            if view.named(older) and (":" not in older or entry.id.startswith("personal:")):
                 updates[older] = {"status": "deprecated", "superseded_by": recorded or entry.id}
 
     planned, replies = [], []
@@ -40,13 +45,13 @@ def accept(view: View, entry_ids: Sequence[str]) -> Plan[list[Changed]]:
     return planned, replies
 
 
-def _check_acceptable(view: View, record: Record, entry: Entry) -> None:
-    if entry.status == "deprecated":
-        raise RefusedError(f"`{entry.id}` is deprecated; to bring it back, edit {entry.path}")
-    ignores = Ignores(record)
-    for finding in changes.findings_of(view, record, record.path):
-        if finding.severity == "error" and not ignores.silencing(finding):
-            raise RefusedError(f"mend {entry.path} first. {finding.rule}: {finding.explanation}")
+def _check_acceptable(view: View, records: list[Record]) -> None:
+    for record in records:
+        if record.status == "deprecated":
+            raise RefusedError(f"`{record.id}` is deprecated; to bring it back, edit {record.path}")
+    rules = filter(can_refuse_a_write, RULES.values())
+    for error in changes.refusals(changes.findings_of(view, records, Policy(view.config), rules)):
+        raise RefusedError(f"mend {error.path} first. {error.rule}: {error.explanation}")
 
 
 def deprecate(view: View, entry_id: str, reason: str, superseded_by: str | None) -> Plan[Changed]:

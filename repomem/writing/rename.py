@@ -5,49 +5,38 @@ leads to a whole copy, and running it again finishes the job.
 """
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from repomem.base.text import apply_edits, decode, one_line
+from repomem.base.text import apply_edits, choice, decode, one_line
 from repomem.entries import frontmatter, ids, links
+from repomem.entries.emit import Value
 from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Record
 from repomem.errors import RefusedError, UsageError
 from repomem.findings import Edit
-from repomem.queries import hits
 from repomem.repo.libraries import Library
 from repomem.results import Renamed
+from repomem.store import selection
 from repomem.store.view import View
 from repomem.writing import changes
-from repomem.writing.changes import Change, Plan
+from repomem.writing.plan import Change, Plan
 
 
 def rename(view: View, old_id: str, new_id: str, new_type: str | None) -> Plan[Renamed]:
-    new_type = new_type and hits.choice("type", new_type, TYPES)
-    # After an interrupted change of type, two files have the id. The one to move has the old type.
-    unmoved = (r for r in view.named(old_id) if r.entry and r.entry.type != new_type)
-    record = next(unmoved, None) or view.find(old_id)
+    new_type = new_type and choice("type", new_type, TYPES)
+    record = unmoved(view, old_id, new_type)
     assert record.entry
     library = changes.writable(view.libraries.holding(record.path))
     name = library.local(new_id.removesuffix(".md"))
     if not _is_linkable(name):
         better = ids.for_title(name, ())
         raise UsageError(f"`{one_line(new_id, 90)}` cannot be an id; try `{better}`")
-    folder = posixpath.dirname(record.path) + "/"
-    if new_type and not folder.startswith(f"{library.prefix}{new_type}s/"):
-        folder = f"{library.prefix}{new_type}s/"
-    move = _Move(view, library, record, name, f"{folder}{name}.md")
+    move = Move(view, record, name, new_type)
     if move.path.casefold() == record.path.casefold():
         raise UsageError("that is its name already, apart from letter case")
 
-    copy = move.rewritten(record, {"type": new_type} if new_type else {}).after
-    planned = [Change(move.path, None, copy)]
-    for other in view.named(library.qualify(name)):
-        if other.path == move.path and changes.content(view, other) == copy:
-            planned = []  # An earlier run got this far.
-        elif other.path != record.path:
-            raise RefusedError(f"{other.path} already has the id `{name}`")
-    referrers = [change for change in move.referrers() if change.after != change.before]
-    planned += [*referrers, Change(record.path, changes.content(view, record), None)]
+    planned = move.plan({"type": new_type} if new_type else {})
     left = "".join(
         f" {path} is in another library: update its link." for path in move.foreign_referrers()
     )
@@ -56,8 +45,14 @@ def rename(view: View, old_id: str, new_id: str, new_type: str | None) -> Plan[R
         id=library.qualify(name),
         path=move.path,
         message=f"Moved {record.path} to {move.path}.{left}",
-        updated=[change.path for change in referrers],
+        updated=[change.path for change in planned[1:-1]],
     )
+
+
+def unmoved(view: View, entry_id: str, new_type: str | None) -> Record:
+    """After an interrupted change of type two files have the id, and this is the one to move."""
+    waiting = (r for r in view.named(entry_id) if r.entry and r.entry.type != new_type)
+    return next(waiting, None) or view.find(entry_id)
 
 
 def _is_linkable(name: str) -> bool:
@@ -66,14 +61,39 @@ def _is_linkable(name: str) -> bool:
 
 
 @dataclass(frozen=True)
-class _Move:
-    """A record, and the name and path that it is to have."""
+class Move:
+    """A record, and the name that it is to have, in the folder of the given type if any."""
 
     view: View
-    library: Library
     record: Record
     name: str
-    path: str
+    type: str | None
+
+    @cached_property
+    def library(self) -> Library:
+        return self.view.libraries.holding(self.record.path)
+
+    @cached_property
+    def path(self) -> str:
+        folder, home = (
+            posixpath.dirname(self.record.path) + "/",
+            f"{self.library.prefix}{self.type}s/",
+        )
+        return f"{home if self.type and not folder.startswith(home) else folder}{self.name}.md"
+
+    def plan(self, fields: Mapping[str, Value | None], body: str | None = None) -> list[Change]:
+        """The new file with the given changes, the files that refer to it, and the old file."""
+        copy, existing = self.rewritten(self.record, fields, body).after, None
+        for other in self.view.named(self.library.qualify(self.name)):
+            if other.path == self.path and changes.content(self.view, other) == copy:
+                existing = copy  # An earlier run got this far.
+            elif other.path != self.record.path:
+                raise RefusedError(f"{other.path} already has the id `{self.name}`")
+        return [
+            Change(self.path, existing, copy),
+            *(change for change in self.referrers() if change.after != change.before),
+            Change(self.record.path, changes.content(self.view, self.record), None),
+        ]
 
     @property
     def old_name(self) -> str:
@@ -98,18 +118,16 @@ class _Move:
 
     def foreign_referrers(self) -> list[str]:
         """Entries of other libraries, which are not ours to edit."""
-        rows = self.view.db.execute(
-            "SELECT DISTINCT path FROM links JOIN files USING (file)"
-            " WHERE target IN (?, ?) AND library != ? ORDER BY path",
-            (self.record.path, self.record.id, self.library.name),
-        )
-        return [path for (path,) in rows]
+        linking = selection.linking_to(self.view, self.record.path, self.record.id or "")
+        return [e.path for e in linking if self.view.libraries.holding(e.path) != self.library]
 
-    def rewritten(self, record: Record, fields: dict[str, str]) -> Change:
+    def rewritten(
+        self, record: Record, fields: Mapping[str, Value | None], body: str | None = None
+    ) -> Change:
         for field in "supersedes", "superseded_by":
             if record.entry and getattr(record.entry, field) == self.record.id:
-                fields = fields | {field: self.name}
-        change = changes.edit(self.view, record, fields)
+                fields = {field: self.name, **fields}
+        change = changes.edit(self.view, record, fields, body)
         assert change.after is not None
         text = decode(change.after, "replace")
         body = frontmatter.parse(text).body if record.entry else text

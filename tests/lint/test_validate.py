@@ -170,10 +170,12 @@ def test_formats(repo):
     ]
     assert repo.json("validate")["findings"] == [
         {"rule": "schema", "severity": "error", "path": path, "line": 4, "column": 9}
+        | {"end_line": 4, "end_column": 35, "related": []}
         | {"message": message, "hint": hint, "fixable": False}
     ]
     assert repo.run("validate", "--format", "github").stdout.splitlines()[0] == (
-        f"::error file={path.replace(',', '%2C')},line=4,col=9,title=repomem schema"
+        f"::error file={path.replace(',', '%2C')},line=4,col=9,endLine=4,endColumn=35,"
+        "title=repomem schema"
         f"::{message.replace('%', '%25')}; {hint}"
     )
 

@@ -139,3 +139,15 @@ def test_git_gets_no_stdin_and_a_time_out(repo, home, monkeypatch):
     monkeypatch.setattr(git, "TIMEOUT_SECONDS", 0.2)
     with pytest.raises(git.GitError, match="no answer"):
         git.run(repo.path, "hang")
+
+
+def test_a_querys_own_failure_is_not_blamed_on_the_cache(repo):
+    calls = []
+
+    def query(view):
+        calls.append(view)
+        raise PermissionError(13, "Permission denied", "notes.txt")
+
+    with pytest.raises(UsageError, match=r"cannot read notes\.txt"):
+        repo.memory._store.run(query)
+    assert len(calls) == 1

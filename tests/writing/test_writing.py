@@ -227,3 +227,20 @@ def test_absolute_paths_in_the_repository_are_stored_from_its_root(repo):
     given = [str(repo.path / "src/a.py"), str(repo.path / "Makefile"), "/docs/**"]
     repo.memory.propose("decision", "A", "Text.", related_paths=given)
     assert repo.memory.get("a")["related_paths"] == ["src/a.py", "./Makefile", "/docs/**"]
+
+
+@pytest.mark.parametrize("field", ["scope", "when", "source", "supersedes"])
+def test_removing_a_field_that_is_not_there_changes_nothing(repo, field):
+    file = repo.entry("a", status="draft")
+    before = file.read_bytes()
+    repo.memory.revise("a", **{field: ""})
+    assert file.read_bytes() == before
+
+
+def test_a_draft_that_changes_type_keeps_its_links_whole(repo):
+    repo.entry("a", "See [b](b.md).", status="draft")
+    other = repo.entry("b", "See [a](a.md).")
+    reply = repo.memory.revise("a", type="learning")
+    assert reply["warnings"] == []
+    assert "[b](../decisions/b.md)" in repo.read(reply["path"])
+    assert "[a](../learnings/a.md)" in other.read_text()

@@ -9,15 +9,15 @@ from repomem.base.text import decode
 from repomem.entries.model import MAX_ENTRY_BYTES, Mention, Record
 from repomem.lint.claims import names
 from repomem.lint.claims.names import Presence
-from repomem.lint.claims.past import Biographies, Timeline, has_whole
+from repomem.lint.claims.past import EntryHistory, Timeline, has_whole
 from repomem.lint.claims.present import Present
-from repomem.repo import trees
+from repomem.repo import git, trees
 from repomem.repo.location import is_partial_clone
 from repomem.repo.trees import Tree
 from repomem.store.view import View
 
 
-class Suspect(NamedTuple):
+class Failing(NamedTuple):
     record: Record
     claim: Mention
 
@@ -39,13 +39,13 @@ class Inspection:
 
     # What fails today.
 
-    def _claims(self, kind: str) -> list[Suspect]:
-        return [Suspect(r, m) for r in self.records for m in r.mentions if m.kind == kind]
+    def _claims(self, kind: str) -> list[Failing]:
+        return [Failing(r, m) for r in self.records for m in r.mentions if m.kind == kind]
 
     @cached_property
-    def suspects(self) -> dict[str, list[Suspect]]:
+    def failing(self) -> dict[str, list[Failing]]:
         quoted = self._claims("quote")
-        broken = self.now.broken_quotes(suspect.claim for suspect in quoted)
+        broken = self.now.broken_quotes(failed.claim for failed in quoted)
         return {
             "glob": [s for s in self._claims("glob") if self._is_dead(s.claim.text)],
             "quote": [s for s in quoted if s.claim in broken],
@@ -64,12 +64,12 @@ class Inspection:
     def _has_faded(self, name: Mention) -> bool:
         """Another project's name has not gone just because this one stopped using it."""
         package = name.detail
-        return name.text in self.faint and (not package or self.now.has_module(package))
+        return name.text in self.unused and (not package or self.now.has_module(package))
 
     @cached_property
-    def faint(self) -> dict[str, Presence]:
+    def unused(self) -> dict[str, Presence]:
         """The claimed names that the product's own code does not use."""
-        claimed = {suspect.claim.text for suspect in self._claims("name")}
+        claimed = {failed.claim.text for failed in self._claims("name")}
         if not claimed or not self.head or is_partial_clone(self.tree.repo):
             return {}
         found = names.presence(self.view, self.tree, claimed)
@@ -78,10 +78,10 @@ class Inspection:
     # What history says of it.
 
     @cached_property
-    def _biographies(self) -> Biographies:
+    def _entry_history(self) -> EntryHistory:
         assert self.head
-        paths = {s.record.path for suspects in self.suspects.values() for s in suspects}
-        return Biographies(self.tree, self.head, self.location, paths)
+        paths = {s.record.path for failing in self.failing.values() for s in failing}
+        return EntryHistory(self.view, self.tree, self.head, paths)
 
     @cached_property
     def _baselines(self) -> dict[tuple[str, Mention], str]:
@@ -89,23 +89,23 @@ class Inspection:
         if not self.head:
             return {}
         baselines = {}
-        for record, claim in chain.from_iterable(self.suspects.values()):
-            baseline = self._biographies.first_with(record.path, self.as_written(claim.text))
+        for record, claim in chain.from_iterable(self.failing.values()):
+            baseline = self._entry_history.first_with(record.path, self.as_written(claim.text))
             if claim.kind == "name":
-                verified = self._biographies.last_verified(record.path)
-                baseline = self._biographies.later(baseline, verified)
+                verified = self._entry_history.last_verified(record.path)
+                baseline = self._entry_history.later(baseline, verified)
             if baseline:
                 baselines[record.path, claim] = baseline
         return baselines
 
-    def baseline(self, suspect: Suspect) -> str:
-        return self._baselines.get((suspect.record.path, suspect.claim), "")
+    def baseline(self, failed: Failing) -> str:
+        return self._baselines.get((failed.record.path, failed.claim), "")
 
     @cached_property
     def timeline(self) -> Timeline:
         assert self.head
-        oldest = min(self._baselines.values(), key=self._biographies.order.__getitem__)
-        return Timeline(self.tree, self.head, oldest, self._biographies.pending)
+        oldest = min(self._baselines.values(), key=self._entry_history.order.__getitem__)
+        return Timeline(self.tree, self.head, oldest, self._entry_history.pending)
 
     @cached_property
     def deleted(self) -> globs.FileSet:
@@ -117,13 +117,21 @@ class Inspection:
 
     @cached_property
     def broken_at_base(self) -> set[Mention]:
-        claims = {suspect.claim for suspect in self.suspects["quote"]}
+        claims = {failed.claim for failed in self.failing["quote"]}
         return self.at_base.broken_quotes(claims) if self.at_base else claims
 
-    def named_at_base(self, suspect: Suspect) -> bool:
+    def is_new(self, commit: str) -> bool:
+        """Whether a commit is part of the change under review, as uncommitted work is."""
+        return bool(self.base) and (not commit or commit in self._new_commits)
+
+    @cached_property
+    def _new_commits(self) -> list[str]:
+        return git.run(self.tree.repo, "rev-list", "HEAD", f"^{self.base}", "--").decode().split()
+
+    def named_at_base(self, failed: Failing) -> bool:
         """If not, the entry is as new as the deletion, and may well be about it."""
         assert self.at_base
-        tree, record = self.at_base.tree, suspect.record
-        paths = self._biographies.paths_of[record.path]
+        tree, record = self.at_base.tree, failed.record
+        paths = self._entry_history.paths_of[record.path]
         texts = (decode(data, "replace") for _, data in tree.read(paths, MAX_ENTRY_BYTES))
-        return any(has_whole(text, suspect.claim.text) for text in texts)
+        return any(has_whole(text, failed.claim.text) for text in texts)

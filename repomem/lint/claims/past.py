@@ -3,59 +3,60 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
 from repomem.base.text import decode
+from repomem.entries import frontmatter, renames
 from repomem.entries.model import MAX_ENTRY_BYTES
+from repomem.entries.nodes import ReadError
 from repomem.lint.claims.moves import Move, pair_moves
 from repomem.repo import history, trees
 from repomem.repo.history import Change, Commit
-from repomem.repo.location import Location
 from repomem.repo.trees import SUBMODULE, Tree
+from repomem.store.view import View
 
 _NAME_PART = re.compile(r"[\w-]")
-_TITLE = re.compile(r"(?im)^title:(.*\w.*)")
-_LAST_VERIFIED = re.compile(r"""(?im)^\s*["']?last_verified["']?[ \t]*:[ \t"']*([^\n#"']*)""")
 
 
-class Biographies:
+class EntryHistory:
     """Every version of the given entries along the first-parent line, up to the tree at hand.
 
     That line is what makes a baseline survive: merged, squashed or rebased, an entry arrives on it
     in one commit, together with the code that it was written about.
     """
 
-    def __init__(self, tree: Tree, head: str, location: Location, paths: Iterable[str]) -> None:
+    def __init__(self, view: View, tree: Tree, head: str, paths: Iterable[str]) -> None:
+        location = view.location
         commits = history.mainline_of(tree.repo, head, location.folder)
         self.order = {commit.id: index for index, commit in enumerate(commits)}
         self.pending = history.uncommitted(trees.of_commit(tree.repo, head), tree)
         inside = [c for c in self.pending.changes if location.in_memory(c.path)]
         commits.append(_pair_renames(tree, self.pending, inside))
-        lives = history.versions_by_file(_pair_by_title(tree, commits))
-        wanted = {path: lives.get(path, []) for path in paths}
+        versions_of = history.versions_by_file(_pair_rewritten(view, tree, commits))
+        wanted = {path: versions_of.get(path, []) for path in paths}
         self.paths_of = {path: {c.path for _, c in life} for path, life in wanted.items()}
         versions = [(path, c.new or "") for path, life in wanted.items() for _, c in life]
         texts = {
             key: decode(data, "replace")
             for key, data in tree.read_versions(versions, MAX_ENTRY_BYTES)
         }
-        self._lives = {
+        self._versions_of = {
             path: [(commit.id, texts.get((path, c.new or ""), "")) for commit, c in life]
             for path, life in wanted.items()
         }
 
     def first_with(self, path: str, token: str) -> str:
         """The commit in which the entry first had a token. Empty if that is not committed yet."""
-        lives = self._lives[path]
-        return next((commit for commit, text in lives if has_whole(text, token)), "")
+        versions_of = self._versions_of[path]
+        return next((commit for commit, text in versions_of if has_whole(text, token)), "")
 
     def last_verified(self, path: str) -> str:
         """The commit that last changed `last_verified`, else the one that added the entry."""
         latest, previous = "", None
-        for commit, text in self._lives[path]:
-            found = _LAST_VERIFIED.search(text.partition("\n---")[0] if text[:3] == "---" else text)
-            value = found[1].strip() if found else ""
+        for commit, text in self._versions_of[path]:
+            value = _last_verified(text)
             if previous is None or (value and value != previous):
                 latest = commit
             previous = value
@@ -63,6 +64,13 @@ class Biographies:
 
     def later(self, one: str, other: str) -> str:
         return max(one, other, key=lambda commit: self.order.get(commit, len(self.order)))
+
+
+def _last_verified(text: str) -> object:
+    with suppress(ReadError, KeyError):
+        if "last_verified" in text.lower():  # Most versions are not worth parsing.
+            return frontmatter.parse(text).fields["last_verified"][1].value
+    return ""
 
 
 def has_whole(text: str, token: str) -> bool:
@@ -78,18 +86,16 @@ def _pair_renames(tree: Tree, commit: Commit, changes: list[Change]) -> Commit:
     return _with_renames(commit._replace(changes=changes), origins)
 
 
-def _pair_by_title(tree: Tree, commits: list[Commit]) -> Iterator[Commit]:
+def _pair_rewritten(view: View, tree: Tree, commits: list[Commit]) -> Iterator[Commit]:
     """An entry that is renamed and much rewritten at once looks to git like two files."""
     unpaired = [_unpaired(commit) for commit in commits]
     versions = (version for gone, added in unpaired for version in [*gone, *added])
-    titles = {
-        version: title
-        for version, data in tree.read_versions(versions, MAX_ENTRY_BYTES)
-        if (found := _TITLE.search(decode(data, "replace"))) and (title := found[1].strip(" \"'"))
+    records = {
+        v: view.parse(v[0], data) for v, data in tree.read_versions(versions, MAX_ENTRY_BYTES)
     }
-    for commit, (gone, added) in zip(commits, unpaired, strict=True):
-        left = {titles[version]: version[0] for version in gone if version in titles}
-        origins = {new[0]: left[titles[new]] for new in added if titles.get(new) in left}
+    for commit, sides in zip(commits, unpaired, strict=True):
+        gone, added = ([records[v] for v in side if v in records] for side in sides)
+        origins = {path: old.path for path, old in renames.pair(gone, added).items()}
         yield _with_renames(commit, origins)
 
 

@@ -1,10 +1,10 @@
 """Staleness findings for a whole folder, worked out only for what has changed since last time."""
 
-import json
 import os
+import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from repomem.findings import Finding
 from repomem.repo import git, trees
 from repomem.repo.location import DEFAULT_ROOT, Location, is_partial_clone
 from repomem.repo.trees import Tree
-from repomem.store import database, records
+from repomem.store import stale
 from repomem.store.view import View
 
 NEED_HISTORY = ("missing-path", "vanished-symbol")
@@ -30,26 +30,18 @@ class Survey(NamedTuple):
 
 
 def survey(
-    view: View, every: Iterable[Record], staged: Tree | None = None, base: str | None = None
+    view: View, live: Iterable[Record], staged: Tree | None = None, bases: Sequence[str] = ()
 ) -> Survey:
     location = view.location
-    subjects = [
-        record
-        for record in every
-        if record.status in ("draft", "accepted")
-        and any(mention.kind in _CLAIMS for mention in record.mentions)
-    ]
+    subjects = [record for record in live if any(m.kind in _CLAIMS for m in record.mentions)]
     if not subjects:
         return Survey([], {})
     reason = "there is no git history here"
     if location.git_dir:
         try:
-            found = _with_git(view, subjects, staged, base)
-            if staged and not base and (location.git_dir / "MERGE_HEAD").exists():
-                return _less_merged_debt(view, subjects, staged, found)
-            return found
+            return Survey(_against_all(view, subjects, staged, bases), _skipped(location))
         except git.GitError as error:
-            if staged or base:  # A gate must not pass because it could not look.
+            if bases:  # A gate must not pass because it could not look.
                 raise
             reason = str(error)
     if location.root != location.repo / DEFAULT_ROOT or location.is_sparse:
@@ -58,55 +50,45 @@ def survey(
     return Survey(_inspect(view, subjects, tree, None, None), dict.fromkeys(NEED_HISTORY, reason))
 
 
-def _less_merged_debt(view: View, subjects: list[Record], staged: Tree, found: Survey) -> Survey:
-    """A merge breaks only what held on both sides. The rest is debt that it brings along."""
-    theirs = _with_git(view, subjects, staged, git.resolve(view.location.repo, "MERGE_HEAD"))
-    on_both = set(theirs.findings)
-    findings = [f if f in on_both else replace(f, severity="warning") for f in found.findings]
-    return found._replace(findings=findings)
-
-
-def _with_git(view: View, subjects: list[Record], staged: Tree | None, base: str | None) -> Survey:
-    location = view.location
-    head = git.resolve(location.repo, "HEAD")
-    base = base or (head if staged else None)
-    changed = [] if staged else trees.status(location.repo)
-    # Look-ups show what was last found in the work tree, so a gate's view is kept apart.
-    slot = "gate" if staged or base else "work"
-    signature = _signature(location, staged, changed)
-    state = [location.checkout, head, base, location.is_shallow, signature]
-    known: dict[tuple[str, str], str] = {}
-    if view.recall(f"stale {slot}") == state:
-        rows = view.db.execute("SELECT path, digest, findings FROM stale WHERE slot = ?", (slot,))
-        known = {(path, digest): findings for path, digest, findings in rows}
-
-    if fresh := [record for record in subjects if (record.path, record.digest) not in known]:
-        tree = staged or trees.of_work_tree(location, changed)
-        by_path = defaultdict(list)
-        for finding in _inspect(view, fresh, tree, head, base):
-            by_path[finding.path].append(records.encode_finding(finding))
-        found = {(r.path, r.digest): json.dumps(by_path[r.path]) for r in fresh}
-        _remember(view, slot, state, found)
-        known |= found
-    findings = [
-        records.decode_finding(fields)
-        for record in subjects
-        if (encoded := known[record.path, record.digest]) != "[]"
-        for fields in json.loads(encoded)
-    ]
+def _skipped(location: Location) -> dict[str, str]:
     skipped = dict.fromkeys(NEED_HISTORY if location.is_shallow else (), SHALLOW)
     if is_partial_clone(location.repo):
         skipped["vanished-symbol"] = "this clone is partial; clone without `--filter`"
-    return Survey(findings, skipped)
+    return skipped
+
+
+def _against_all(
+    view: View, subjects: list[Record], staged: Tree | None, bases: Sequence[str]
+) -> list[Finding]:
+    """A merge has two bases. What was already false on either side is not the merge's doing."""
+    first, *others = (_against(view, subjects, staged, base) for base in bases or [""])
+    old = {finding for found in others for finding in found if not finding.is_new}
+    return [replace(finding, is_new=False) if finding in old else finding for finding in first]
+
+
+def _against(view: View, subjects: list[Record], staged: Tree | None, base: str) -> list[Finding]:
+    location, started = view.location, time.time()
+    head = git.resolve(location.repo, "HEAD")
+    changed = [] if staged else trees.status(location.repo)
+    slot: stale.Slot = "gate" if staged or base else "work"
+    state = f"{head} {base} {location.is_shallow} {_signature(location, staged, changed)}"
+    known = stale.known(view, slot, state)
+    if fresh := [record for record in subjects if (record.path, record.digest) not in known]:
+        by_path = defaultdict(list)
+        for finding in _inspect(
+            view, fresh, staged or trees.of_work_tree(location, changed), head, base
+        ):
+            by_path[finding.path].append(finding)
+        found = {(record.path, record.digest): by_path[record.path] for record in fresh}
+        stale.keep(view, slot, state, started, found)
+        known |= found
+    return [finding for record in subjects for finding in known[record.path, record.digest]]
 
 
 def _inspect(
     view: View, subjects: list[Record], tree: Tree, head: str | None, base: str | None
 ) -> list[Finding]:
-    from repomem.lint.claims import (
-        checks,
-        inspection,  # Not needed while nothing changes.
-    )
+    from repomem.lint.claims import checks, inspection
 
     return list(checks.findings(inspection.Inspection(view, subjects, tree, head, base)))
 
@@ -121,12 +103,3 @@ def _signature(location: Location, staged: Tree | None, changed: list[tuple[str,
         stamps = trees.stamps(location.repo, paths)
         parts = [f"{p} {p in stamps if is_entry(p) else stamps.get(p)}" for p in paths]
     return zlib.crc32(os.fsencode("\0".join([str(bool(staged)), *parts]))) if parts else 0
-
-
-def _remember(view: View, slot: str, state: object, found: dict[tuple[str, str], str]) -> None:
-    with database.transaction(view.db):
-        if view.recall(f"stale {slot}") != state:
-            view.db.execute("DELETE FROM stale WHERE slot = ?", (slot,))
-            view.remember(f"stale {slot}", state)
-        rows = [(slot, *key, findings) for key, findings in found.items()]
-        view.db.executemany("REPLACE INTO stale VALUES (?, ?, ?, ?)", rows)

@@ -20,7 +20,7 @@ SCORE = "-bm25(terms, 5.0, 3.0, 1.0)"
 _SHORTEST_CORRECTED = 4
 
 
-class Plan(NamedTuple):
+class Prepared(NamedTuple):
     """A query, made ready for one index."""
 
     expression: str
@@ -53,7 +53,7 @@ def compact(db: sqlite3.Connection) -> None:
         db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
 
 
-def plan(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -> Plan:
+def prepare(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -> Prepared:
     """An unfinished query is still being typed, so its last word may be the start of one."""
     parsed = query.parse(text)
     unknown = [word for word in parsed.words if not _occurs(db, word)]
@@ -72,10 +72,12 @@ def plan(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -> P
     if is_unfinished and optional and text[-1].isalnum():
         optional += "".join(f' OR "{word}"*' for word in words.split(text)[-1:])
     required = "".join(f' AND "{phrase}"' for phrase in parsed.phrases)
-    return Plan(f"({optional}){required}" if optional else "", terms, corrections, bool(required))
+    return Prepared(
+        f"({optional}){required}" if optional else "", terms, corrections, bool(required)
+    )
 
 
-def coverage(db: sqlite3.Connection, search: Plan, number: int) -> float:
+def coverage(db: sqlite3.Connection, search: Prepared, number: int) -> float:
     """The share of the query's terms that a document has. A guessed word counts half."""
     guessed = search.corrections.values()
     matches = "SELECT 1 FROM terms WHERE terms MATCH ? AND rowid = ?"

@@ -78,7 +78,7 @@ class _Index:
             new = {digest: row.tobytes() for digest, row in zip(batch, encoded, strict=True)}
             self.vectors |= new
             with (
-                suppress(sqlite3.Error, OSError),
+                suppress(sqlite3.Error),
                 closing(database.connect(self.file, _TABLES)) as db,
             ):
                 rows = [(str(self.model), *pair) for pair in new.items()]
@@ -109,7 +109,7 @@ class _Index:
                 yield from db.execute(
                     "SELECT digest, vector FROM vectors WHERE model = ?", (str(self.model),)
                 )
-        except (sqlite3.Error, OSError) as error:
+        except sqlite3.Error as error:
             if self.file and database.is_damage(error):
                 database.remove(self.file)
 

@@ -7,15 +7,25 @@ from repomem.entries import likeness
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
+from repomem.lint.rule import Example, rule
 
 ALIKE = 0.7
 
 _BUCKETS = 4
 # A phrase from a template can put every entry in one bucket, where copies still sort together.
 _NEIGHBOURS = 8
+_SAMPLE = (
+    "Retry a failed request three times, wait twice as long each time, and never retry a payment."
+)
 
 
+@rule("duplicate-content", "warning", "memory", Example(_SAMPLE, other=_SAMPLE))
 def duplicate_content(corpus: Corpus) -> Iterator[Finding]:
+    """An entry is nearly a copy of another.
+
+    Copies drift apart. Reported when two live entries share 70% of their three-word runs, unless
+    one supersedes the other.
+    """
     reported, compared = set(), set()
     for pair in _likely_pairs(corpus):
         first, copy = sorted(pair, key=_age)
@@ -26,16 +36,16 @@ def duplicate_content(corpus: Corpus) -> Iterator[Finding]:
             reported.add(copy.path)
             message = f"the text is {share:.0%} the same as `{first.id}`"
             hint = f"state it once, and embed it here with `![[{first.id}]]`"
-            yield copy.finding("duplicate-content", "title", message, hint, token=first.id or "")
+            original = (first.place("title", "the older entry"),)
+            yield copy.finding("title", message, hint, token=first.id or "", related=original)
 
 
 def _likely_pairs(corpus: Corpus) -> Iterator[tuple[Record, Record]]:
     """Live entries that share at least half of their sketches."""
     buckets: dict[int, list[Record]] = defaultdict(list)
-    for record, entry in corpus.entries:
-        if entry.status != "deprecated":
-            for shingle in record.sketch[:_BUCKETS]:
-                buckets[shingle].append(record)
+    for record in filter(corpus.is_live, corpus.records):
+        for shingle in record.sketch[:_BUCKETS]:
+            buckets[shingle].append(record)
     for bucket in (bucket for bucket in buckets.values() if len(bucket) > 1):
         bucket.sort(key=lambda record: record.sketch)
         for index, record in enumerate(bucket):

@@ -4,14 +4,15 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from repomem.base.text import did_you_mean, one_line
 from repomem.entries import links, sections
 from repomem.entries.model import Mention, Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
-from repomem.lint.references import cycles
+from repomem.lint.rule import Example, rule
+from repomem.lint.rules.references import cycles
 
 _KINDS = ("link", "embed", "file")
 _MOST_SUGGESTED_FROM = 100
@@ -19,20 +20,27 @@ _Problem = tuple[str, str]
 """A message and a hint."""
 
 
-def _links(corpus: Corpus) -> Iterator[tuple[Record, Mention]]:
-    return ((r, m) for r, _ in corpus.entries for m in r.mentions if m.kind in _KINDS)
+def _links(records: list[Record]) -> Iterator[tuple[Record, Mention]]:
+    return ((r, m) for r in records if r.entry for m in r.mentions if m.kind in _KINDS)
 
 
 def _target(corpus: Corpus, link: Mention) -> Record | None:
     return corpus.by_path.get(link.text) if link.kind == "file" else corpus.named(link.text)
 
 
+@rule("broken-link", "warning", "repository", Example("See [[othre]].", other="Pools leak."))
 def broken_link(corpus: Corpus) -> Iterator[Finding]:
-    for record, link in _links(corpus):
+    """A link leads to no entry, heading or file.
+
+    Covers `[[id]]`, `[[id#Heading]]`, embeds and relative Markdown links. Nothing inside code is a
+    link, and web links are not checked. An accepted entry's embed of a deprecated one counts as
+    broken. `repomem rename` keeps links whole.
+    """
+    for record, link in _links(corpus.subjects):
         target = _target(corpus, link)
         problem = _bad_part(corpus, record, link, target) if target else _no_target(corpus, link)
         if problem:
-            yield record.finding("broken-link", link, *problem, token=link.text)
+            yield record.finding(link, *problem, token=link.text)
 
 
 def _bad_part(corpus: Corpus, host: Record, link: Mention, target: Record) -> _Problem | None:
@@ -41,8 +49,10 @@ def _bad_part(corpus: Corpus, host: Record, link: Mention, target: Record) -> _P
         headings = (section.heading for section in islice(known, _MOST_SUGGESTED_FROM))
         hint = did_you_mean(link.detail, headings) or "link to the entry as a whole"
         return f"`{target.id}` has no heading `{one_line(link.detail, 80)}`", hint
-    if link.kind == "embed" and (host.status, target.status) == ("accepted", "deprecated"):
-        message = f"`{target.id}` is deprecated, so agents are no longer given its text"
+    is_host_in_force = host.status == "accepted" and corpus.is_live(host)
+    if link.kind == "embed" and is_host_in_force and target.entry and not corpus.is_live(target):
+        state = "deprecated" if target.status == "deprecated" else "superseded"
+        message = f"`{target.id}` is {state}, so agents are no longer given its text"
         return message, "embed its successor"
     return None
 
@@ -62,8 +72,8 @@ def _exists(corpus: Corpus, path: str) -> bool:
     location = corpus.view.location
     if path.startswith("../"):
         return False
-    if corpus.staged:
-        files = corpus.staged.versions
+    if corpus.tree:
+        files = corpus.tree.versions
         is_there = path in files or path == "." or any(f.startswith(f"{path}/") for f in files)
     else:
         is_there = os.path.exists(location.repo / path)
@@ -80,15 +90,24 @@ def _nearest_file(corpus: Corpus, path: str) -> str:
     return ""
 
 
+@rule("embed-cycle", "error", "memory", Example("![[other]]", other="![[pool]]"))
 def embed_cycle(corpus: Corpus) -> Iterator[Finding]:
+    """Entries embed each other in a circle.
+
+    `![[id]]` and `![[id#Heading]]` bring in an entry's text, which cannot contain itself.
+    """
     edges, records = _embed_graph(corpus)
     for cycle in cycles(edges):
-        record, following = records[cycle[0]], records[cycle[1]]
+        hosts = [(records[part], records[following]) for part, following in pairwise(cycle)]
+        (record, embed), *others = ((host, _embed(corpus, host, guest)) for host, guest in hosts)
         if record.path in corpus.by_path:
-            embeds = (m for m in record.mentioned("embed") if corpus.named(m.text) is following)
             message = "entries embed each other in a circle: " + " → ".join(cycle)
-            hint = "make one of them a link"
-            yield record.finding("embed-cycle", next(embeds, "title"), message, hint)
+            related = tuple(other.place(at, "part of the circle") for other, at in others)
+            yield record.finding(embed, message, "make one of them a link", related=related)
+
+
+def _embed(corpus: Corpus, host: Record, guest: Record) -> Mention | str:
+    return next((m for m in host.mentioned("embed") if corpus.named(m.text) == guest), "title")
 
 
 def _embed_graph(corpus: Corpus) -> tuple[dict[str, set[str]], dict[str, Record]]:
@@ -110,7 +129,7 @@ def _embed_graph(corpus: Corpus) -> tuple[dict[str, set[str]], dict[str, Record]
             waiting.append((part, record, heading))
         return part
 
-    for _, link in _links(corpus):
+    for _, link in _links(corpus.records):
         if link.kind == "embed":
             visit(link.text, link.detail)
     while waiting:
@@ -122,11 +141,14 @@ def _embed_graph(corpus: Corpus) -> tuple[dict[str, set[str]], dict[str, Record]
     return edges, records
 
 
+@rule("orphan", "off", "memory", Example(config='rules.orphan = "warning"'))
 def orphan(corpus: Corpus) -> Iterator[Finding]:
-    if "orphan" not in corpus.config.severities:
-        return
+    """Nothing leads to an entry.
+
+    It has no `related_paths`, no `priority: high`, and no link to or from another entry.
+    """
     connected: set[str | None] = set()
-    for record, link in _links(corpus):
+    for record, link in _links(corpus.records):
         if (target := _target(corpus, link)) and target is not record:
             connected |= {record.id, target.id}
     for _, entry in corpus.entries:
@@ -134,7 +156,7 @@ def orphan(corpus: Corpus) -> Iterator[Finding]:
             connected |= {entry.id, entry.supersedes, entry.superseded_by}
     for record, entry in corpus.entries:
         is_delivered = entry.related_paths or entry.priority == "high"
-        if entry.id not in connected and not is_delivered and entry.status != "deprecated":
+        if entry.id not in connected and not is_delivered and corpus.is_live(record):
             message = "only a search can find this entry"
             hint = "give it `related_paths`, or link to it"
-            yield record.finding("orphan", "title", message, hint)
+            yield record.finding("title", message, hint)

@@ -1,0 +1,64 @@
+"""What is stale in an entry, for a look-up, which should not have to wait for git.
+
+Quotes are checked on every call. The rest is what the last survey of the work tree found, and git
+is asked again only when there is such a finding and it may have been mended since.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from repomem.entries.model import Record
+from repomem.findings import Finding
+from repomem.lint.claims import quotes, rules
+from repomem.lint.policy import Policy
+from repomem.store import stale
+from repomem.store.view import View
+
+
+def findings(view: View, record: Record, kept: stale.Kept) -> list[Finding]:
+    if kept.findings and _may_be_mended(view, kept):
+        kept = _surveyed_again(view, record)
+    found = [
+        *_quotes(view, record, kept.findings),
+        *(finding for finding in kept.findings if finding.rule != "stale-quote"),
+        *rules.overdue(record, view.config.review_interval_days),
+    ]
+    policy = Policy(view.config)
+    return list(filter(None, (policy.judge(rules.RULES[f.rule], f, record) for f in found)))
+
+
+def _may_be_mended(view: View, kept: stale.Kept) -> bool:
+    """Every commit, checkout and merge writes the index. An edit changes its file's times."""
+    location = view.location
+    named = [path for f in kept.findings for path in (f.token, *(r.path for r in f.related))]
+    assert location.git_dir
+    for file in location.git_dir / "index", *(location.repo / path for path in named):
+        with suppress(OSError, ValueError):
+            if kept.at <= max((info := os.stat(file)).st_mtime, info.st_ctime) <= time.time():
+                return True
+    return False
+
+
+def _surveyed_again(view: View, record: Record) -> stale.Kept:
+    from repomem.lint.claims import survey
+
+    started, doubtful = time.time(), view.files(stale.files(view))
+    survey.survey(view, doubtful)
+    stale.confirm(view, doubtful, started)
+    return stale.latest(view, record)
+
+
+def _quotes(view: View, record: Record, surveyed: list[Finding]) -> Iterator[Finding]:
+    location = view.location
+    explained = {finding.line: finding for finding in surveyed if finding.rule == "stale-quote"}
+    for quote in record.mentioned("quote"):
+        source = location.read(quote.text, quotes.MAX_SOURCE_BYTES)
+        if source is not None and quotes.holds(source, quote.detail):
+            continue
+        if quote.line in explained:
+            yield explained[quote.line]
+        elif source is not None or not location.may_be_left_out(quote.text):
+            message = quotes.complaint(quote.text, exists=source is not None)
+            yield record.finding(quote, message, "", rule="stale-quote", token=quote.text)

@@ -1,0 +1,34 @@
+"""Every rule, in the order in which they run. `make docs` writes the manual from this table."""
+
+from repomem.lint.claims import rules as claims
+from repomem.lint.rules import duplicates, form, hazards, ignores, lifecycle, linking, references
+
+_TABLE = (
+    form.frontmatter,
+    form.schema,
+    form.misplaced,
+    references.duplicate_id,
+    references.dangling_supersedes,
+    references.supersedes_cycle,
+    hazards.secret,
+    hazards.hidden_text,
+    hazards.conflict_marker,
+    form.bad_glob,
+    form.too_large,
+    linking.embed_cycle,
+    linking.broken_link,
+    duplicates.duplicate_content,
+    form.non_canonical,
+    form.empty_body,
+    references.superseded_still_live,
+    claims.dead_glob,
+    claims.missing_path,
+    claims.vanished_symbol,
+    claims.stale_quote,
+    claims.review_due,
+    lifecycle.draft,
+    linking.orphan,
+    ignores.unused_ignore,  # Last, since it asks what the others did.
+)
+
+RULES = {rule.id: rule for rule in _TABLE}

@@ -1,0 +1,30 @@
+"""The rule about ignore comments."""
+
+from collections.abc import Iterator
+
+from repomem.base.text import did_you_mean
+from repomem.findings import Finding
+from repomem.lint.corpus import Corpus
+from repomem.lint.rule import Example, rule
+
+
+@rule(
+    "unused-ignore", "warning", "memory", Example("Keep it small. <!-- repomem-ignore: secret -->")
+)
+def unused_ignore(corpus: Corpus) -> Iterator[Finding]:
+    """An ignore comment silences nothing.
+
+    `<!-- repomem-ignore: rule-id -->` silences a rule in one file, and a token after the id narrows
+    it to one finding. One that is no longer needed would hide the next real problem.
+    """
+    from repomem.lint.rules import RULES  # The table holds this rule too.
+
+    for record in corpus.subjects:
+        for ignore in record.mentioned("ignore"):
+            used = corpus.used_ignores.get(ignore.text)
+            if ignore.text not in RULES:
+                hint = did_you_mean(ignore.text, RULES) or "`repomem rules` lists them"
+                yield record.finding(ignore, f"there is no rule `{ignore.text}` to ignore", hint)
+            elif used is not None and (record.path, ignore) not in used:
+                message = f"this comment silences no `{ignore.text}` finding"
+                yield record.finding(ignore, message, "remove it")

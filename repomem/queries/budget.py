@@ -1,0 +1,33 @@
+"""Fit entries into a number of bytes: every title that fits comes before any body."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Part(NamedTuple):
+    head: str
+    body: Callable[[int], str]
+    """Given the bytes that are left, the text to follow the head."""
+    overhead: int = 2
+    """What it costs besides, which is at least the blank line before it."""
+
+
+def as_json(text: str) -> int:
+    """The size in the larger of the two forms in which text reaches an agent."""
+    return len(json.dumps(text, ensure_ascii=False).encode())
+
+
+def fit(parts: Sequence[Part], room: int, size: Callable[[str], int] = as_json) -> list[str]:
+    """The text of as many of the parts as fit, from the first on."""
+    texts = []
+    for part in parts:
+        if (cost := size(part.head) + part.overhead) > room:
+            break
+        texts.append(part.head)
+        room -= cost
+    for index, part in enumerate(parts[: len(texts)]):
+        if (body := part.body(room)) and size(body) <= room:
+            texts[index] += body
+            room -= size(body)
+    return texts

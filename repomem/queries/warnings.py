@@ -1,0 +1,35 @@
+"""What a look-up says against an entry."""
+
+from repomem.entries.model import Record
+from repomem.findings import Finding
+from repomem.repo.libraries import OWN
+from repomem.store import stale
+from repomem.store.view import View
+
+MOST = 5
+
+
+def findings(view: View, record: Record) -> list[Finding]:
+    library = view.libraries.holding(record.path)
+    is_about_this_repository = library.name == OWN or library.base
+    if not record.entry or not is_about_this_repository or view.is_retired(record.entry):
+        return []
+    kept = stale.latest(view, record)
+    if not (kept.findings or any(record.mentioned("quote")) or view.config.review_interval_days):
+        return []
+    from repomem.lint.claims import recent  # Most look-ups have no need of the linter.
+
+    return recent.findings(view, record, kept)
+
+
+def describe(found: list[Finding]) -> list[str]:
+    lines = list(
+        dict.fromkeys(f"{f.rule}: {f.explanation if f.commit else f.message}" for f in found)
+    )
+    if len(lines) > MOST:
+        lines[MOST:] = [f"and {len(lines) - MOST} more; validate lists them"]
+    return lines
+
+
+def of(view: View, record: Record) -> list[str]:
+    return describe(findings(view, record))

@@ -1,0 +1,144 @@
+"""Choose entries by their fields and links. An entry is given as the number of its file."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from repomem.base.text import choice
+from repomem.entries.model import STATUSES, TYPES, Entry
+from repomem.store.view import View
+
+ORDERS = {
+    "newest": "date DESC, id",
+    "title": "title COLLATE NOCASE, id",
+    "timeline": "date, replaced_by IS NULL, id",
+}
+_RETIRED = "(status = 'deprecated' OR replaced_by NOT NULL)"
+
+
+class Filter(NamedTuple):
+    type: str | None = None
+    tags: Sequence[str] = ()
+    scope: str | None = None
+    status: str | None = None
+    """By default, whatever is not retired. A superseded entry counts as deprecated."""
+    library: str | None = None
+    is_always_on: bool = False
+
+    def sql(self, view: View) -> tuple[str, list[str]]:
+        """A condition on the `entries` table, and its parameters."""
+        conditions, parameters = [f"NOT {_RETIRED}"], []
+        if self.status:
+            status = choice("status", self.status, (*STATUSES, "all"))
+            if status in ("all", "deprecated"):
+                conditions = ["1" if status == "all" else _RETIRED]
+            else:
+                conditions.append("status = ?")
+                parameters.append(status)
+        if self.type:
+            conditions.append("type = ?")
+            parameters.append(choice("type", self.type, TYPES))
+        if self.library:
+            conditions.append("library = ?")
+            parameters.append(view.libraries.named(self.library).name)
+        if self.scope:
+            conditions.append("scope = ?")
+            parameters.append(self.scope.encode(errors="replace").decode())
+        if self.is_always_on:
+            conditions.append("priority = 0")
+        if self.tags:
+            wanted = "SELECT value FROM json_each(?)"
+            conditions.append(f"EXISTS (SELECT 1 FROM json_each(tags) WHERE value IN ({wanted}))")
+            tags = [self.tags] if isinstance(self.tags, str) else self.tags
+            parameters.append(json.dumps([tag.strip().lower() for tag in tags]))
+        return " AND ".join(conditions), parameters
+
+
+IN_FORCE = Filter(status="accepted")
+DRAFTS = Filter(status="draft")
+
+
+def select(view: View, where: Filter, order: str = "newest") -> list[int]:
+    condition, parameters = where.sql(view)
+    query = f"SELECT file FROM entries WHERE {condition} ORDER BY {ORDERS[order]}"
+    return [file for (file,) in view.db.execute(query, parameters)]
+
+
+def at_paths(view: View, paths: list[str], where: Filter) -> list[int]:
+    condition, parameters = where.sql(view)
+    query = (
+        "SELECT file FROM json_each(?) AS j JOIN files ON files.path = j.value"
+        f" WHERE file IN (SELECT file FROM entries WHERE {condition}) ORDER BY j.key"
+    )
+    return [file for (file,) in view.db.execute(query, [json.dumps(paths), *parameters])]
+
+
+def entries(view: View, where: Filter) -> list[Entry]:
+    return [record.entry for record in view.files(select(view, where)) if record.entry]
+
+
+def tag_counts(view: View, where: Filter) -> list[tuple[str, int]]:
+    condition, parameters = where.sql(view)
+    return view.db.execute(
+        f"SELECT substr(value, 1, 80), count(*) FROM (SELECT tags FROM entries WHERE {condition}),"
+        " json_each(tags) GROUP BY value ORDER BY count(*) DESC, value",
+        parameters,
+    ).fetchall()
+
+
+def library_sizes(view: View) -> dict[str, int]:
+    sizes = dict(view.db.execute("SELECT library, count(*) FROM entries GROUP BY 1"))
+    return {library.name: sizes.get(library.name, 0) for library in view.libraries.present}
+
+
+def type_counts(view: View, where: Filter) -> dict[str, int]:
+    condition, parameters = where.sql(view)
+    query = f"SELECT type, count(*) FROM entries WHERE {condition} GROUP BY 1 ORDER BY 2 DESC, 1"
+    return dict(view.db.execute(query, parameters))
+
+
+def titles(view: View, library: str) -> Iterable[tuple[str, str, str]]:
+    """The id, status and title of each of a library's entries."""
+    return view.db.execute("SELECT id, status, title FROM entries WHERE library = ?", (library,))
+
+
+def by_anchor(view: View, anchors: list[str], where: Filter) -> Iterable[tuple[int, str, str, int]]:
+    """The file, patterns (as JSON), status and priority of each entry with one of the anchors."""
+    condition, parameters = where.sql(view)
+    return view.db.execute(
+        "SELECT DISTINCT file, patterns, status, priority FROM globs JOIN entries USING (file)"
+        f" WHERE anchor IN (SELECT value FROM json_each(?)) AND {condition} ORDER BY date DESC, id",
+        [json.dumps(anchors), *parameters],
+    )
+
+
+def folders_named(view: View, prefix: str) -> list[str]:
+    """The folders and files below a prefix that entries' globs start with."""
+    rows = view.db.execute(
+        "SELECT DISTINCT substr(anchor, 2) FROM globs WHERE anchor >= ?1 AND anchor < ?1 || x'ff'",
+        (f"/{prefix}".encode(errors="replace").decode(),),
+    )
+    return [folder for (folder,) in rows]
+
+
+def linking_to(view: View, *targets: str) -> list[Entry]:
+    """The entries that link to any of the ids or paths."""
+    query = "SELECT DISTINCT file FROM links WHERE target IN (SELECT value FROM json_each(?))"
+    files = [file for (file,) in view.db.execute(query, (json.dumps(targets),))]
+    return sorted((r.entry for r in view.files(files) if r.entry), key=lambda entry: entry.id)
+
+
+def nodes(view: View) -> list[tuple[str, str, str, str]]:
+    """The id, short title, type and status of every entry. A retired one is `deprecated`."""
+    return view.db.execute(
+        f"SELECT id, substr(title, 1, 120), type, iif({_RETIRED}, 'deprecated', status)"
+        " FROM entries GROUP BY id ORDER BY type, id"
+    ).fetchall()
+
+
+def links(view: View) -> Iterable[tuple[str, str]]:
+    """The ids at both ends of every link between entries."""
+    return view.db.execute(
+        "SELECT DISTINCT entries.id, files.id FROM links JOIN entries USING (file)"
+        " JOIN files ON files.id = target OR files.path = target"
+    )

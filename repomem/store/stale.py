@@ -1,0 +1,67 @@
+"""What holding each file against the code last found, so that it need not be done again."""
+
+import json
+import time
+from typing import Literal, NamedTuple
+
+from repomem.entries.model import Record
+from repomem.findings import Finding
+from repomem.store import database, records
+from repomem.store.view import View
+
+Slot = Literal["work", "gate"]
+"""Look-ups show what was last found in the work tree, so a gate's findings are kept apart."""
+Version = tuple[str, str]
+"""A file's path and digest."""
+
+
+class Kept(NamedTuple):
+    findings: list[Finding]
+    at: float
+    """When they were last known to be right."""
+
+
+def _decode(encoded: str) -> list[Finding]:
+    return [] if encoded == "[]" else list(map(records.decode_finding, json.loads(encoded)))
+
+
+def known(view: View, slot: Slot, state: str) -> dict[Version, list[Finding]]:
+    """What was found with the repository in this very state."""
+    query = "SELECT path, digest, findings FROM stale WHERE slot = ? AND state = ?"
+    return {
+        (p, digest): _decode(found) for p, digest, found in view.db.execute(query, (slot, state))
+    }
+
+
+def keep(
+    view: View, slot: Slot, state: str, at: float, found: dict[Version, list[Finding]]
+) -> None:
+    rows = [
+        (slot, *version, state, at, json.dumps(list(map(records.encode_finding, findings))))
+        for version, findings in found.items()
+    ]
+    if rows:
+        with database.transaction(view.db):
+            view.db.executemany("REPLACE INTO stale VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def latest(view: View, record: Record) -> Kept:
+    """What was last found in the work tree, which may have changed since."""
+    query = "SELECT findings, at FROM stale WHERE slot = 'work' AND path = ? AND digest = ?"
+    row = view.db.execute(query, (record.path, record.digest)).fetchone()
+    return Kept(_decode(row[0]), row[1]) if row else Kept([], time.time())
+
+
+def files(view: View) -> list[int]:
+    """The files in which something was last found."""
+    rows = view.db.execute(
+        "SELECT file FROM stale JOIN files USING (path, digest)"
+        " WHERE slot = 'work' AND findings != '[]'"
+    )
+    return [file for (file,) in rows]
+
+
+def confirm(view: View, confirmed: list[Record], at: float) -> None:
+    query = "UPDATE stale SET at = ? WHERE slot = 'work' AND path = ?"
+    with database.transaction(view.db):
+        view.db.executemany(query, [(at, record.path) for record in confirmed])
