@@ -1,31 +1,25 @@
 """Text as people save it: decoding, positions, line edits, and showing it safely."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable, Sequence
 
 from repomem.errors import UsageError
 from repomem.findings import Edit, Span
 
-# UTF-32's little-endian mark starts with UTF-16's, so it goes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def _encoding(data: bytes) -> tuple[bytes, str]:
-    return next((pair for pair in _BYTE_ORDER_MARKS if data.startswith(pair[0])), (b"", "utf-8"))
+def _codec(data: bytes) -> str:
+    """The codec that the byte order mark names, else UTF-8."""
+    codec = json.detect_encoding(data)
+    # These are only guessed from zero bytes, and would turn a binary file into text.
+    return "utf-8" if codec.endswith(("-le", "-be")) else codec
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
     """The text of a file, without its byte order mark and with `\\n` line ends."""
-    mark, codec = _encoding(data)
-    return unify_line_ends(data[len(mark) :].decode(codec, errors))
+    return unify_line_ends(data.decode(_codec(data), errors))
 
 
 def unify_line_ends(text: str) -> str:
@@ -62,8 +56,8 @@ def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
 
     Of edits that overlap, only the last in the file is applied.
     """
-    mark, codec = _encoding(data)
-    text = data[len(mark) :].decode(codec)
+    codec = _codec(data)
+    text = data.decode(codec)
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
     newline = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     untouched = len(lines) + 1
@@ -78,7 +72,10 @@ def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
             lines[-1] += newline
         lines[start:stop] = new
         untouched = start
-    return mark + "".join(lines).encode(codec)
+    if codec in ("utf-16", "utf-32"):  # These would write in this machine's byte order.
+        codec += "-le" if data.startswith(b"\xff") else "-be"
+        lines.insert(0, "\ufeff")
+    return "".join(lines).encode(codec)
 
 
 def blob_id(data: bytes) -> str:
