@@ -17,6 +17,7 @@ lint: $(VENV)/semantic
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 	$(BIN)/repomem validate --strict
 
 docs: $(VENV)/runtime

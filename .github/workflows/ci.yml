@@ -26,6 +26,20 @@ jobs:
       - run: python -m pip install --editable ".[dev]"
       - run: python -m pytest --numprocesses auto
 
+  # The lower bounds in pyproject.toml.
+  lowest:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install uv
+      - run: uv pip install --system --resolution lowest-direct --editable ".[dev]"
+      - run: python -m pytest --numprocesses auto
+
   lint:
     runs-on: ubuntu-latest
     steps:

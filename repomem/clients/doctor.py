@@ -1,11 +1,11 @@
 """Check a set-up by using it the way the clients will."""
 
 import json
+import logging
 import os
 import re
 import shutil
 import subprocess
-import threading
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -124,48 +124,35 @@ def _check_server(location: Location, name: str, server: Any, again: str) -> Che
         if not (program := shutil.which(words[0])):
             fix = _INSTALL if words[0] == "repomem" else again
             return _check(name, f"`{words[0]}` is not on PATH", fix)
-        reply = _call_server([program, *words[1:]], location.repo, environment)["result"]
-        if reply.get("isError"):
-            return _check(name, reply["content"][0]["text"], again)
-        return _check(
-            name, f"answered, serving {plural(reply['structuredContent']['total'], 'entry')}"
-        )
-    except (AttributeError, LookupError, OSError, TypeError, ValueError):
+        reply = _call_server([program, *words[1:]], location.repo, environment)
+        if reply.is_error:
+            return _check(name, reply.content[0].text, again)
+        total = reply.structured_content["total"]
+        return _check(name, f"answered, serving {plural(total, 'entry')}")
+    # The SDK raises whatever goes wrong in a session as an `ExceptionGroup`.
+    except (AttributeError, ExceptionGroup, LookupError, OSError, TypeError, ValueError):
         return _check(name, "did not answer as repomem's server does", again)
 
 
 def _call_server(command: list[str], cwd: Path, environment: dict[str, str]) -> Any:
-    client = {"name": "repomem doctor", "version": "1"}
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-    messages: list[dict[str, Any]] = [
-        {"id": 1, "method": "initialize", "params": hello},
-        {"method": "notifications/initialized"},
-        {
-            "id": 2,
-            "method": "tools/call",
-            "params": {"name": "list_memory", "arguments": {"limit": 1}},
-        },
-    ]
-    with subprocess.Popen(
-        command,
-        bufsize=0,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        cwd=cwd,
-        env=environment,
-    ) as server:
-        assert server.stdin and server.stdout  # noqa: PT018
-        watchdog = threading.Timer(TIMEOUT_SECONDS, server.kill)
-        watchdog.start()
-        try:
-            for message in messages:
-                server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-                reply = json.loads(server.stdout.readline()) if "id" in message else None
-        finally:
-            watchdog.cancel()
-            server.kill()
-    return reply
+    import anyio
+    from mcp import Client, StdioServerParameters, stdio_client
+
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # It logs a traceback for each bad line.
+    server = StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=cwd)
+
+    async def call() -> Any:
+        async def stop_at_bad_output(message: object) -> None:
+            if isinstance(message, Exception):  # The SDK reads past it, but not every client does.
+                scope.deadline = anyio.current_time()
+
+        with open(os.devnull, "w") as nowhere, anyio.fail_after(TIMEOUT_SECONDS) as scope:
+            transport = stdio_client(server, errlog=nowhere)
+            client = Client(transport, mode="legacy", message_handler=stop_at_bad_output)
+            async with client:
+                return await client.call_tool("list_memory", {"limit": 1})
+
+    return anyio.run(call)
 
 
 def _check_hook(

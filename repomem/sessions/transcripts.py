@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -186,25 +187,28 @@ def open_at(path: str, offset: int) -> IO[bytes]:
 
 
 class _Decompressed(io.RawIOBase):
-    def __init__(self, path: str, offset: int) -> None:
-        import zstandard
+    """A Zstandard file. Damage raises `OSError`, and a truncated file is read as far as it goes."""
 
-        self._error, self._start = zstandard.ZstdError, offset
-        file = open(path, "rb")  # noqa: SIM115 (the reader closes it)
-        self._reader: Any = zstandard.ZstdDecompressor().stream_reader(
-            file, read_across_frames=True
-        )
+    def __init__(self, path: str, offset: int) -> None:
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+
+        self._file, self._error, self._start = zstd.ZstdFile(path), zstd.ZstdError, offset
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            self._reader.seek(max(self._start, self._reader.tell()))
-            return int(self._reader.readinto(buffer))
+            self._file.seek(max(self._start, self._file.tell()))
+            return self._file.readinto1(buffer)
+        except EOFError:
+            return 0
         except self._error as error:
             raise OSError(0, str(error)) from error
 
     def close(self) -> None:
-        self._reader.close()
+        self._file.close()
         super().close()

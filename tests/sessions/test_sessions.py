@@ -2,13 +2,18 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
-import zstandard
 
 from repomem import Memory
 from repomem.sessions import transcripts
 from tests.support import call, fake_token, ids, posix_only, serving
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 NOW = "2026-12-01T10:00:00Z"
 
@@ -204,7 +209,7 @@ def test_codex_and_kimi(repo, home):
     )
     append(
         home / ".codex/archived_sessions/rollout-1-t1.jsonl.zst",
-        zstandard.compress(codex.read_bytes()),
+        zstd.compress(codex.read_bytes()),
     )
     append(home / ".codex/sessions/rollout-2-t2.jsonl.zst", b"not compressed")
     codex.unlink()
@@ -217,6 +222,30 @@ def test_codex_and_kimi(repo, home):
     ]
     assert reply["skipped"] == {"unreadable_files": 1}
     assert repo.json("sessions", "show", "t1", "--mode", "structured")["files"] == ["a.py"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "total", "skipped"),
+    [
+        pytest.param(lambda data: data, 2, {}, id="whole"),
+        pytest.param(lambda data: data[:-5], 1, {"unfinished_lines": 1}, id="truncated"),
+        pytest.param(lambda data: b"", 0, {}, id="empty"),
+        pytest.param(lambda data: b"?" + data, 0, {"unreadable_files": 1}, id="bad start"),
+        pytest.param(lambda data: data + b"garbage", 0, {"unreadable_files": 1}, id="bad end"),
+    ],
+)
+def test_a_compressed_transcript_in_two_frames(repo, home, damage, total, skipped):
+    records = [
+        {"type": "session_meta", "payload": {"id": "t1", "cwd": str(repo.path)}},
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "marker one"}},
+        {"type": "event_msg", "payload": {"type": "user_message", "message": "marker two"}},
+    ]
+    lines = "".join(json.dumps(record) + "\n" for record in records).encode()
+    frames = zstd.compress(lines[:-20]) + zstd.compress(lines[-20:])
+    append(home / ".codex/sessions/rollout-1-t1.jsonl.zst", damage(frames))
+    reply = search(repo, "marker")
+    assert reply["total"] == total
+    assert reply["skipped"] == skipped
 
 
 def test_bad_lines_are_counted_and_only_what_was_appended_is_read(repo, transcript):
