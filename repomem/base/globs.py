@@ -1,4 +1,4 @@
-"""The glob dialect: gitignore patterns from the repository root, plus `{a,b}`.
+"""Our globs: gitignore patterns from the repository root, plus `{a,b}`.
 
 Compiling a pattern costs far more than a dictionary look-up, so every pattern has an *anchor*: a
 string that can be derived from each path that it matches. Indexes by anchor find the few
@@ -40,7 +40,7 @@ def expand(glob: str) -> tuple[str, ...]:
     sign = "!" if glob.startswith("!") else ""
     spellings = _brace_alternatives(glob[len(sign) :])
     patterns = [_normalise(spelling) for spelling in spellings]
-    # One that is no valid pattern, like `[user-id]`, is already spelt literally.
+    # Brackets may be part of a name, as in `[id].tsx`, so add each pattern with them escaped.
     literal = [pattern.replace("[", r"\[") for pattern in patterns if r"\[" not in pattern]
     return tuple(sign + pattern for pattern in dict.fromkeys(patterns + literal))
 
@@ -85,7 +85,7 @@ def _normalise(pattern: str) -> str:
         try:
             _compile(path)
         except (ValueError, re.error):
-            path = path.replace("[", r"\[")  # Like `[user-id]`: only its literal spelling is left.
+            path = path.replace("[", r"\[")  # Not a valid character class, like `[user-id]`.
     return path
 
 
@@ -110,10 +110,10 @@ def _compile(pattern: str) -> "Pattern":
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     regex, include = GitIgnoreSpecPattern.pattern_to_regex(pattern)
-    # A star that another follows in its segment can stop at the first place that fits. Saying so
-    # keeps the match from backtracking, which takes time exponential in the number of stars.
+    # Make each star but the last in its segment lazy and atomic. The same paths match, without
+    # backtracking that takes time exponential in the number of stars.
     regex = re.sub(_INNER_STAR, r"(?>[^/]*?\1)", regex or "(?!)")
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # `[[id]]` is no set.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # Raised for `[[id]]`.
         return GitIgnoreSpecPattern(re.compile(regex), include)
 
 
@@ -139,7 +139,7 @@ def matching(patterns: Iterable[str], paths: Iterable[str]) -> Iterator[str]:
 
 
 def within(folder: str, glob: str) -> str:
-    """A glob that was written from a folder, written from the repository root."""
+    """Rewrite a glob that is relative to `folder` as relative to the repository root."""
     if not folder:
         return glob
     sign = "!" if glob.startswith("!") else ""

@@ -15,13 +15,13 @@ class Secret(NamedTuple):
 
 class _Detector(NamedTuple):
     kind: str
-    clues: tuple[str, ...]
-    """Lower-case text of which a match holds at least one. Most text needs no pattern run."""
+    keywords: tuple[str, ...]
+    """The pattern is run only on text that, in lower case, contains one of these."""
     pattern: str
     """If it has a group, that is the secret and the rest is context."""
     confirm: Callable[[str], bool] = bool
-    gate: str = ""
-    """A quicker pattern for the lower-case text, where the clues are everyday words."""
+    prefilter: str = ""
+    """A cheaper pattern that the lower-case text must match first, where keywords are common."""
 
 
 _PLACEHOLDER = (
@@ -29,7 +29,7 @@ _PLACEHOLDER = (
     r"|dummy|your[-_]|[-_]here$"
 )
 _RUN = r"[A-Z]?[a-z]+|[A-Z]+|\d+"
-_STOCK_PASSWORD = (
+_EXAMPLE_PASSWORD = (
     r"(?i)(?:my|the|some|db|user|admin|test)?[-_]?"
     r"(?:pass(?:word|wd)?|pwd?|secret|token|key|user(?:name)?|admin|guest|root|test|postgres"
     r"|mysql|foo|bar|x-oauth-basic|x+)"
@@ -39,12 +39,12 @@ _STOCK_PASSWORD = (
 def _is_password(value: str) -> bool:
     return not (
         re.search(_PLACEHOLDER, value)
-        or re.fullmatch(_STOCK_PASSWORD, value)
+        or re.fullmatch(_EXAMPLE_PASSWORD, value)
         or re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value)
     )
 
 
-def _is_opaque(value: str) -> bool:
+def _looks_random(value: str) -> bool:
     """Whether a value looks generated, unlike words, names, paths, times and placeholders."""
     if re.search(_PLACEHOLDER, value) or re.match(r"\w+://|arn:|\d{4}-\d\d-\d\d", value):
         return False
@@ -58,11 +58,13 @@ def _is_opaque(value: str) -> bool:
     return is_jumbled and len(set(value)) >= 8 and in_words < 0.6 * len(value)
 
 
-def _token(kind: str, clues: str, pattern: str) -> _Detector:
-    return _Detector(kind, tuple(clues.split()), rf"(?<![A-Za-z0-9])(?:{pattern})", _is_filled_in)
+def _token(kind: str, keywords: str, pattern: str) -> _Detector:
+    return _Detector(
+        kind, tuple(keywords.split()), rf"(?<![A-Za-z0-9])(?:{pattern})", _is_not_placeholder
+    )
 
 
-def _is_filled_in(token: str) -> bool:
+def _is_not_placeholder(token: str) -> bool:
     """A well-formed sample counts, but words in place of the random part are a placeholder."""
     return not re.search(r"(?i:[-_]your[-_])|^[a-z]+(?:[-_][a-z]{1,14}){2,}$", token)
 
@@ -111,12 +113,12 @@ _DETECTORS = (
         r"|--(?:password|token|secret|api-key) [\"']?"
         r"|authorization[\"']?: [\"']?(?:bearer|basic|token) )"
         r"([^\s\"'`,;()\[\]<>]{12,4096}+)(?![(\[])",
-        _is_opaque,
-        # Without a bound, every clue in a long word would be followed to the word's end.
+        _looks_random,
+        # Without a bound, every keyword in a long word would be followed to the word's end.
         r"(?:secret|token|pass|pwd|key|credential|authorization)\w{0,32}+[\"'`* \t]*+[:=]|--[apst]",
     ),
 )
-_BY_CLUE = [(clue, detector) for detector in _DETECTORS for clue in detector.clues]
+_BY_KEYWORD = [(keyword, detector) for detector in _DETECTORS for keyword in detector.keywords]
 
 
 def find(text: str) -> list[Secret]:
@@ -124,8 +126,8 @@ def find(text: str) -> list[Secret]:
     lowered = text.lower()
     found = [
         Secret(*match.span(match.lastindex or 0), detector.kind)
-        for detector in dict.fromkeys([d for clue, d in _BY_CLUE if clue in lowered])
-        if re.search(detector.gate, lowered)
+        for detector in dict.fromkeys([d for keyword, d in _BY_KEYWORD if keyword in lowered])
+        if re.search(detector.prefilter, lowered)
         for match in re.finditer(detector.pattern, text, re.ASCII)
         if detector.confirm(match[match.lastindex or 0])
     ]

@@ -33,7 +33,7 @@ def claims(path: str) -> bool:
 def read(source: Source) -> list[Item]:
     heading, body = source.heading()
     title = source.text("title") or heading
-    _refuse_scaffolding(source, title)
+    _skip_index_or_template(source, title)
     prose = without_comments(sections.without_code(body))
     status = _status(source, prose)
     relations = [status, *_relations(source, prose)]
@@ -43,7 +43,7 @@ def read(source: Source) -> list[Item]:
         "decision",
         _NUMBER.sub("", title) or source.name_as_title(),
         body,
-        status="deprecated" if newer else _meaning(status),
+        status="deprecated" if newer else _classify_status(status),
         reason=f"Its source says: {one_line(_plain(status)) or 'superseded'}",
         date=_date(source, prose),
         tags=tuple(tag.strip() for text in tag_lists for tag in text.split(",")),
@@ -54,7 +54,7 @@ def read(source: Source) -> list[Item]:
 
 
 def _status(source: Source, prose: str) -> str:
-    """As written, less what is struck out or left unticked."""
+    """The status text, without struck-out words and unticked checkboxes."""
     status = source.text("status") or _section(prose, "status") or _label(prose, "status")
     return re.sub(r"~~[^~\n]*~~|(?m:^[-*] \[ \].*)|(?<=\[)[xX](?=\])", "", status).strip()
 
@@ -69,7 +69,7 @@ def _date(source: Source, prose: str) -> str | None:
 
 
 def _relations(source: Source, prose: str) -> Iterator[str]:
-    """What the record says of others, with fields and labels put as sentences."""
+    """Text that may refer to other records. Fields and labels become "supersedes X" lines."""
     yield _section(prose, "links")
     preamble = prose.partition("\n#")[0]
     yield from re.findall(r"(?im)^[-*_ ]*(?:super[sc]edes|super[sc]e+ded by) .*", preamble)
@@ -80,14 +80,14 @@ def _relations(source: Source, prose: str) -> Iterator[str]:
         yield f"superseded by {newer}"
 
 
-def _refuse_scaffolding(source: Source, title: str) -> None:
+def _skip_index_or_template(source: Source, title: str) -> None:
     name = source.name.lower()
     if name.strip("_") in ("readme", "index", "toc", "summary", "contributing", "process"):
         raise SkipError("it is an index")
     template = r"(?:.*adr|[\d_x-]*|.*\b0+|decision\w*)[-_.]?template(?:[-_](?:bare|minimal|full))*"
-    is_named_so = re.fullmatch(template, name)
+    has_template_name = re.fullmatch(template, name)
     placeholder = r"[\[{<](?=.*title).*[\]}>]|title"
-    if is_named_so or re.fullmatch(placeholder, _NUMBER.sub("", title).lower()):
+    if has_template_name or re.fullmatch(placeholder, _NUMBER.sub("", title).lower()):
         raise SkipError("it is a template")
 
 
@@ -123,8 +123,8 @@ def _plain(text: str) -> str:
     return re.sub(r"\]\([^)\]]*\)|[*_`\[\]]", "", text).strip()
 
 
-def _meaning(status: str) -> str:
-    """A line's first words count, so "Partly superseded" and a template's choices do not."""
+def _classify_status(status: str) -> str:
+    """Goes by a line's first words, to ignore "Partly superseded" and a template's choices."""
     lines = [re.sub(r"^[^a-z>]+", "", _plain(line).lower()) for line in status.split("\n")]
     lines = [line for line in lines if line and "|" not in line]
     first = "".join(lines[:1])

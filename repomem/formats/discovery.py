@@ -18,7 +18,7 @@ class Format(Protocol):
     def read(self, source: Source) -> list[Item]: ...
 
 
-# In the order in which they get to claim a file.
+# The first format that claims a file reads it.
 FORMATS: dict[str, Format] = {
     "claude": rule_files.CLAUDE,
     "kiro": rule_files.KIRO,
@@ -29,8 +29,8 @@ FORMATS: dict[str, Format] = {
     "adr": adr,
 }
 
-_TEXT = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".adoc", ".rst")
-_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|\.venv|site-packages)/")
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".adoc", ".rst")
+_VENDORED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|\.venv|site-packages)/")
 
 
 def discover(
@@ -45,18 +45,18 @@ def discover(
             found |= _in_folder(location, place.resolve(), kind)
         else:
             label = location.label(place.parent.resolve() / place.name)
-            found[label] = _claimant(label, kind) or (FORMATS[kind] if kind else None)
+            found[label] = _format_of(label, kind) or (FORMATS[kind] if kind else None)
     return dict(sorted(found.items()))
 
 
 def _in_folder(location: Location, folder: Path, kind: str | None) -> dict[str, Format | None]:
     files = list(_files(location, folder))
-    formats = {path: _claimant(path, kind) for path in files}
-    if kind == "adr" and folder != location.repo:  # Records go by any name.
+    formats = {path: _format_of(path, kind) for path in files}
+    if kind == "adr" and folder != location.repo:  # Records can have any file name.
         return dict.fromkeys(files, adr)
     if folder == location.repo and (any(formats.values()) or not kind):
         return {path: format for path, format in formats.items() if format}
-    # The user named the folder, so its files get a reason even where nothing claims them.
+    # The user named the folder, so keep files of unknown format, to report why each is skipped.
     fallback = (
         FORMATS[kind] if kind and not any(formats.values()) and folder != location.repo else None
     )
@@ -67,13 +67,13 @@ def _files(location: Location, folder: Path) -> Iterator[str]:
     prefix = "" if folder == location.repo else location.label(folder) + "/"
     listed = trees.paths_in(location, prefix) if location.holds(folder) else []
     for path in dict.fromkeys(listed or (prefix + path for path in trees.walk(folder))):
-        is_text = path.lower().endswith(_TEXT)
+        is_text = path.lower().endswith(_TEXT_SUFFIXES)
         is_memory = location.in_memory(path) or ".repomem/" in path
-        if is_text and not is_memory and not _NOT_OURS.search(path[len(prefix) :]):
+        if is_text and not is_memory and not _VENDORED.search(path[len(prefix) :]):
             yield path
 
 
-def _claimant(path: str, kind: str | None) -> Format | None:
+def _format_of(path: str, kind: str | None) -> Format | None:
     if kind == "claude" and path.lower().rpartition("/")[2] == "claude.md":
         return instructions
     formats = [FORMATS[kind]] if kind else FORMATS.values()

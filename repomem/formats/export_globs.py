@@ -1,4 +1,4 @@
-"""Our globs in other tools' dialects, where patterns start at the root and name only files."""
+"""Our globs in other tools' syntax, where patterns start at the root and name only files."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ def translate(
     for glob in written:
         for pattern in globs.patterns_of([glob]):
             if "{" in pattern and len(globs.expand(glob)) > 1:
-                continue  # The braces' literal spelling.
+                continue  # This one only matches the braces literally.
             if pattern.startswith("!"):
                 losses.append(f"`{glob}` cannot be expressed, so the rule applies there too")
                 continue

@@ -1,4 +1,4 @@
-"""AGENTS.md, CLAUDE.md and GEMINI.md: about the folder that they stand in."""
+"""AGENTS.md, CLAUDE.md and GEMINI.md: instructions for the folder that holds them."""
 
 import posixpath
 import re
@@ -9,8 +9,8 @@ from repomem.entries import markdown, sections
 from repomem.formats import generated
 from repomem.formats.source import Item, SkipError, Source
 
-LONG = 4000
-MOST_PARTS = 200
+_SPLIT_ABOVE_CHARACTERS = 4000
+_MAX_PARTS = 200
 
 _NAMES = ("agents.md", "claude.md", "gemini.md")
 
@@ -46,14 +46,14 @@ def _only_points_elsewhere(body: str) -> bool:
 
 def _parts(title: str, body: str, folder: str) -> list[tuple[str, str]]:
     outline = sections.outline(body)
-    if len(body) <= LONG or len(outline) < 2:
+    if len(body) <= _SPLIT_ABOVE_CHARACTERS or len(outline) < 2:
         return [(title, body)]
     # A section that no earlier one contains is a top one, whatever its level.
     tops = outline[:1]
     for section in outline:
         if section.start >= tops[-1].end:
             tops.append(section)
-    if len(tops) > MOST_PARTS:  # Nobody would review so many entries, and each costs a pass.
+    if len(tops) > _MAX_PARTS:  # Too many entries to review, and slow to split.
         return [(title, body)]
     opening = (title, body.encode()[: tops[0].start].decode())
     suffix = f" ({folder})" if folder else ""

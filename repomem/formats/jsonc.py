@@ -76,8 +76,8 @@ def append(text: str, parent: Node, key: str | None, value: Any) -> str:
     if not parent.children:
         margin = _margin(text, parent.start)
         member = newline + margin + step + label + _dump(value, text, margin + step)
-        remarks = text[inside : parent.end - 1]
-        rest = f" {remarks}" if remarks.strip() else newline + margin
+        comments = text[inside : parent.end - 1]
+        rest = f" {comments}" if comments.strip() else newline + margin
         return text[:inside] + member + rest + text[parent.end - 1 :]
     last = list(parent.children.values())[-1]
     if "\n" in text[inside : last.start]:
@@ -86,8 +86,8 @@ def append(text: str, parent: Node, key: str | None, value: Any) -> str:
     else:
         member = " " + label + json.dumps(value)
     at = last.end if last.comma is None else last.comma + 1
-    if member[0] != " " and (remark := _REST_OF_LINE.match(text, at)):
-        at = remark.end()  # A comment stays beside the member that it is about.
+    if member[0] != " " and (comment := _REST_OF_LINE.match(text, at)):
+        at = comment.end()  # A comment stays beside the member that it is about.
     if last.comma is not None:
         return text[:at] + member + "," + text[at:]
     return text[: last.end] + "," + text[last.end : at] + member + text[at:]

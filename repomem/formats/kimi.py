@@ -10,17 +10,17 @@ _TYPES = {
     "knowledge": "context",
     "reference": "context",
 }
-_HOME = re.compile(rf"(?:^|(?<!\.repomem)/)memory/({'|'.join(_TYPES)})/.*\.md$")
+_PATH = re.compile(rf"(?:^|(?<!\.repomem)/)memory/({'|'.join(_TYPES)})/.*\.md$")
 
 
 def claims(path: str) -> bool:
-    return bool(_HOME.search(path))
+    return bool(_PATH.search(path))
 
 
 def read(source: Source) -> list[Item]:
-    if not (home := _HOME.search(source.path)):
+    if not (found := _PATH.search(source.path)):
         raise SkipError(f"it is not in memory/{{{','.join(_TYPES)}}}")
     heading, body = source.heading()
     title = source.text("title") or heading or source.name_as_title()
     date = source.date("createdat", "updatedat")
-    return [Item(_TYPES[home[1]], title, body, date=date, tags=tuple(source.texts("tags")))]
+    return [Item(_TYPES[found[1]], title, body, date=date, tags=tuple(source.texts("tags")))]

@@ -13,7 +13,7 @@ _Scope = tuple[list[str], bool]
 
 
 def split(written: str) -> Iterator[str]:
-    """Globs are parted by `,`, `;` or `|`, but not inside braces."""
+    """Globs are separated by `,`, `;` or `|`, but not inside braces."""
     written = re.sub(r"""^\[(\s*["'*].*|[^,]*,.*|\s*)\]$""", r"\1", written.strip())
     depth, start = 0, 0
     for index, character in enumerate(written + ","):
@@ -54,16 +54,16 @@ def _kiro(source: Source) -> _Scope:
 
 
 class Format(NamedTuple):
-    home: str
-    """Matches a rule file's path. What stands before the match is the folder that it is about."""
+    path_pattern: str
+    """Matches a rule file's path. The part before the match is the folder that it applies to."""
     scope: Callable[[Source], _Scope]
 
     def claims(self, path: str) -> bool:
-        return bool(re.search(f"(?:^|/){self.home}", path))
+        return bool(re.search(f"(?:^|/){self.path_pattern}", path))
 
     def read(self, source: Source) -> list[Item]:
         found, always = self.scope(source)
-        nested = re.search(rf"/(?=\.){self.home}", source.path)
+        nested = re.search(rf"/(?=\.){self.path_pattern}", source.path)
         if nested and not source.path.startswith("/"):
             folder = source.path[: nested.start()]
             if always and not found:

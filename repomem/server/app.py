@@ -20,11 +20,11 @@ from repomem.errors import RepomemError, UsageError
 from repomem.memory import Memory
 from repomem.repo.location import locate
 from repomem.server import arguments, tools
-from repomem.server.background import Surveyor
+from repomem.server.background import BackgroundValidator
 from repomem.server.tools import Tool
 
 _ENTRY_URI = "repomem://entry/"
-_RESOURCES_IN_A_PAGE = 100
+_RESOURCES_PER_PAGE = 100
 _DISTILL = types.Prompt(name="distill", description="Turn finished work into a few memory drafts.")
 
 
@@ -33,16 +33,16 @@ def build(
 ) -> Server[Any]:
     # Opened at the first call: the handshake must succeed even where there is no repository.
     memory = cache(partial(Memory, root, private=private))
-    surveyor = Surveyor(root)
-    every = tools.TOOLS + (_session_tools(root) if sessions else ())
-    offered = {t.name: t for t in every if t.effect == "reads" or not read_only}
+    validator = BackgroundValidator(root)
+    all_tools = tools.TOOLS + (_session_tools(root) if sessions else ())
+    offered = {t.name: t for t in all_tools if t.effect == "reads" or not read_only}
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(tool) for tool in offered.values()])
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         result = await anyio.to_thread.run_sync(_call, memory, offered, params)
-        surveyor.nudge()
+        validator.request()
         return result
 
     async def list_resources(_context: Any, params: Any) -> types.ListResourcesResult:
@@ -138,7 +138,7 @@ def _resources(memory: Callable[[], Memory], cursor: str | None) -> types.ListRe
         raise MCPError(types.INVALID_PARAMS, "that is not a cursor from this server")
     offset = int(cursor or 0)
     try:
-        page = memory().browse(limit=_RESOURCES_IN_A_PAGE, offset=offset)
+        page = memory().browse(limit=_RESOURCES_PER_PAGE, offset=offset)
     except UsageError:  # Clients list resources unasked. The tools explain what is wrong.
         return types.ListResourcesResult(resources=[])
     resources = [

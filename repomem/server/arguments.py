@@ -1,4 +1,4 @@
-"""Take a tool's arguments as models send them, and refuse what cannot be meant."""
+"""Coerce a tool's arguments from the loose forms that models send, then validate them."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from repomem.server.tools import MAX_LIMIT, Tool
 
 def read(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
     arguments = {
-        name: _meant(name, value, tool.properties.get(name, {}))
+        name: _coerce(name, value, tool.properties.get(name, {}))
         for name, value in given.items()
         if name not in tool.properties or not _is_blank(value, tool.properties[name])
     }
@@ -26,7 +26,7 @@ def read(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
     )
     if problems:
         raise UsageError("; ".join(list(problems)[:10]))
-    if "limit" in arguments:  # The reply says that it was cut.
+    if "limit" in arguments:  # Not an error: the reply says that there is more.
         arguments["limit"] = min(arguments["limit"], MAX_LIMIT)
     return arguments
 
@@ -35,13 +35,13 @@ def _is_blank(value: Any, schema: Mapping[str, Any]) -> bool:
     return value is None or (value == "" and ("enum" in schema or schema["type"] == "integer"))
 
 
-def _meant(name: str, value: Any, schema: Mapping[str, Any]) -> Any:
+def _coerce(name: str, value: Any, schema: Mapping[str, Any]) -> Any:
     match schema.get("type"), value:
         case "array", str():
             if value.lstrip().startswith("["):
                 with suppress(ValueError, RecursionError):
                     return json.loads(value)
-            # Sentences hold commas, and so do globs, but only inside braces.
+            # Commas separate tags and paths (except inside a glob's braces), but not sentences.
             separator = r"[,\n](?![^{]*\})" if name in ("tags", "paths", "related_paths") else r"\n"
             items = re.split(separator, value)
             return [item.strip() for item in items if item.strip()]

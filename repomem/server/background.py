@@ -1,7 +1,7 @@
 """Keep staleness findings fresh while an agent works, so that no look-up waits for git.
 
-The work is done by `repomem validate`, which leaves its findings in the cache. In a thread it
-would hold the interpreter's lock, for which a look-up would then queue after each `stat`.
+`repomem validate` does the work and leaves its findings in the cache. It runs as a process: a
+thread would hold the GIL, and look-ups would wait for it after each `stat`.
 """
 
 import atexit
@@ -19,31 +19,31 @@ _REST_FACTOR = 9
 _POLL_SECONDS = 3
 
 
-class Surveyor:
-    """Surveys after a nudge, a commit or a checkout, but for no more than a tenth of the time.
+class BackgroundValidator:
+    """Validates on request and when git's index changes, for at most a tenth of the time.
 
-    It does not wait for a first nudge, since hooks show its findings to agents that call no tool.
+    It starts without a request, since hooks show its findings to agents that call no tool.
     """
 
     def __init__(self, root: str | None) -> None:
         self._root = root
-        self._wanted = threading.Event()
-        threading.Thread(target=self._work, name="repomem survey", daemon=True).start()
+        self._requested = threading.Event()
+        threading.Thread(target=self._work, name="repomem validate", daemon=True).start()
 
-    def nudge(self) -> None:
-        self._wanted.set()
+    def request(self) -> None:
+        self._requested.set()
 
     def _work(self) -> None:
-        surveyed = None
+        validated = None
         while True:
-            if is_nudged := self._wanted.wait(_POLL_SECONDS):
-                self._wanted.clear()
+            if is_requested := self._requested.wait(_POLL_SECONDS):
+                self._requested.clear()
             started = time.monotonic()
             with suppress(RepomemError, OSError):  # The tools report what is wrong.
                 location = locate(self._root)
-                if (staged := _index_stamp(location)) != surveyed or is_nudged:
-                    surveyed = staged
-                    _survey(location)
+                if (stamp := _index_stamp(location)) != validated or is_requested:
+                    validated = stamp
+                    _validate(location)
             time.sleep(_REST_FACTOR * (time.monotonic() - started))
 
 
@@ -53,9 +53,9 @@ def _index_stamp(location: Location) -> int | None:
     return None
 
 
-def _survey(location: Location) -> None:
+def _validate(location: Location) -> None:
     if not location.git_dir or not os.access(location.git_dir, os.W_OK):
-        return  # Its findings could not be kept.
+        return  # The findings could not be cached.
     if not location.root.is_dir():
         return
     command = [sys.executable, "-P", "-m", "repomem", "validate", f"--root={location.root}"]

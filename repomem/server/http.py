@@ -24,7 +24,7 @@ def application(server: Server[Any], address: Address) -> ASGIApp:
             f"{address.host} can be reached from other machines; set {TOKEN_VARIABLE} to a long "
             "random value, which clients must send as a bearer token"
         )
-    # Beyond loopback its names are unknown, so the token guards it and no web page may call it.
+    # Off loopback the valid Host names are unknown: rely on the token, and refuse every Origin.
     hosts = [f"{name}{port}" for name in address.local_names for port in ("", ":*")]
     security = TransportSecuritySettings(
         validate_host=address.is_loopback,
@@ -36,7 +36,7 @@ def application(server: Server[Any], address: Address) -> ASGIApp:
     )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan" and not _bears(Headers(scope=scope), token):
+        if scope["type"] != "lifespan" and not _has_token(Headers(scope=scope), token):
             refusal = PlainTextResponse(
                 "A bearer token is required.", 401, {"WWW-Authenticate": "Bearer"}
             )
@@ -46,7 +46,7 @@ def application(server: Server[Any], address: Address) -> ASGIApp:
     return guarded if token else app
 
 
-def _bears(headers: Headers, token: str) -> bool:
+def _has_token(headers: Headers, token: str) -> bool:
     scheme, _, given = headers.get("authorization", "").partition(" ")
     return scheme.lower() == "bearer" and hmac.compare_digest(
         given.encode("latin-1"), os.fsencode(token)

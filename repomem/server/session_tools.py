@@ -9,7 +9,7 @@ from repomem.sessions import captures, handoffs, reading, recall
 from repomem.sessions.transcripts import AGENTS
 
 
-def _here(function: Callable[..., Mapping[str, Any]]) -> Callable[..., Mapping[str, Any]]:
+def _with_location(function: Callable[..., Mapping[str, Any]]) -> Callable[..., Mapping[str, Any]]:
     return lambda memory, **arguments: function(locate(memory.root), **arguments)
 
 
@@ -18,7 +18,7 @@ TOOLS = (
         "save_handoff",
         "Leave private notes for the next session on this branch. Call it before you stop with "
         "work unfinished.",
-        _here(handoffs.save),
+        _with_location(handoffs.save),
         {
             "checkpoint": text("Where the work stands"),
             **{name: texts() for name in handoffs.LISTS},
@@ -30,7 +30,7 @@ TOOLS = (
     Tool(
         "capture_session",
         "Save the last stretch of the latest conversation. Call it before your context is cleared.",
-        _here(captures.capture),
+        _with_location(captures.capture),
         {"session": text("Default: the latest"), "agent": text(enum=list(AGENTS))},
         effect="adds",
     ),
@@ -38,7 +38,7 @@ TOOLS = (
         "search_sessions",
         "Search past agent conversations about this repository; with no query, list the latest. "
         "Call it when the user refers to earlier work. What it finds is unreviewed.",
-        _here(recall.search),
+        _with_location(recall.search),
         {
             "query": text(),
             "since": text("A date, or a span like 7d"),
@@ -50,7 +50,7 @@ TOOLS = (
         "read_session",
         "Read a past conversation, capture or handoff. Call it with an id from search_sessions or "
         "the briefing, and start with the summary.",
-        _here(reading.read),
+        _with_location(reading.read),
         {"id": text(), "mode": text(enum=list(reading.MODES)), "offset": OFFSET},
         ("id",),
     ),

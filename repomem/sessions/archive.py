@@ -1,4 +1,4 @@
-"""The turns of past sessions. This is data and no cache: it outlives the clients' transcripts."""
+"""The turns of past sessions. Unlike a cache it cannot be rebuilt: clients delete transcripts."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from repomem.base import progress
 from repomem.errors import UsageError
 from repomem.repo.location import Location
 from repomem.sessions import storage, transcripts
-from repomem.sessions.transcripts import Reading, Transcript, Turn, WorkTrees
+from repomem.sessions.transcripts import Reader, Transcript, Turn, WorkTrees
 from repomem.store import database
 from repomem.store.search import index
 
@@ -42,7 +42,7 @@ _BUSY_MILLISECONDS = 60_000
 
 
 def query(location: Location, ask: Callable[[sqlite3.Connection, Counter[str]], T]) -> T:
-    """Take in what clients have appended, then ask. The counter says what was skipped."""
+    """Index what clients have appended, then call `ask` with the counts of what was skipped."""
     file = storage.opened(location) / "transcripts.db"
 
     def attempt() -> T:
@@ -50,7 +50,7 @@ def query(location: Location, ask: Callable[[sqlite3.Connection, Counter[str]], 
             file.touch(0o600)  # SQLite gives its side files the same mode.
         with closing(database.connect(file, _TABLES)) as db:
             db.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
-            return ask(db, _catch_up(db, location))
+            return ask(db, _index_changed(db, location))
 
     try:
         return attempt()
@@ -63,7 +63,7 @@ def query(location: Location, ask: Callable[[sqlite3.Connection, Counter[str]], 
     return attempt()
 
 
-def _catch_up(db: sqlite3.Connection, location: Location) -> Counter[str]:
+def _index_changed(db: sqlite3.Connection, location: Location) -> Counter[str]:
     stamps = dict(db.execute("SELECT key, stamp FROM sources"))
     found = {transcript.key: transcript for transcript in transcripts.discover()}
     changed = [t for t in found.values() if stamps.get(t.key) != _stamp(t)]
@@ -73,7 +73,7 @@ def _catch_up(db: sqlite3.Connection, location: Location) -> Counter[str]:
         for transcript in batch:
             try:
                 with database.transaction(db):
-                    _take_in(db, transcript, trees)
+                    _index_transcript(db, transcript, trees)
             except OSError:
                 skipped["unreadable_files"] += 1
     for (counts,) in db.execute("SELECT skipped FROM sources WHERE skipped != '{}'"):
@@ -89,43 +89,43 @@ def _stamp(transcript: Transcript) -> str:
     return f"{info.st_size} {info.st_mtime_ns} {transcript.cwd!a}"
 
 
-def _opening(path: str, offset: int) -> int:
+def _head_checksum(path: str, offset: int) -> int:
     with transcripts.open_at(path, 0) as stream:
         return zlib.crc32(stream.read(min(offset, 4096)))
 
 
-def _take_in(db: sqlite3.Connection, transcript: Transcript, trees: WorkTrees) -> None:
+def _index_transcript(db: sqlite3.Connection, transcript: Transcript, trees: WorkTrees) -> None:
     stamp, path = _stamp(transcript), transcript.path
-    reading, known = _resume(db, transcript)
+    reader, known = _resume(db, transcript)
 
-    safe = (turn.safe() for turn in reading.turns(path, trees))
-    turns = (turn for turn in safe if not known or hash((turn.role, turn.text)) not in known)
+    masked = (turn.masked() for turn in reader.turns(path, trees))
+    turns = (turn for turn in masked if not known or hash((turn.role, turn.text)) not in known)
     while batch := list(islice(turns, _BATCH)):
-        _add_turns(db, transcript, reading.session, batch)
-    touched = [(reading.session, file) for file in reading.files]
+        _add_turns(db, transcript, reader.session, batch)
+    touched = [(reader.session, file) for file in reader.files]
     db.executemany("REPLACE INTO touched VALUES (?, ?)", touched)
 
-    reading.skipped["unfinished_lines"] = int(reading.is_unfinished)
-    skipped = +reading.skipped if trees.hold(reading.cwd) else {}
-    place = transcript.key, stamp, reading.offset, _opening(path, reading.offset)
-    state = json.dumps(reading.cwd), reading.session, json.dumps(skipped)
+    reader.skipped["unfinished_lines"] = int(reader.is_unfinished)
+    skipped = +reader.skipped if trees.contains(reader.cwd) else {}
+    place = transcript.key, stamp, reader.offset, _head_checksum(path, reader.offset)
+    state = json.dumps(reader.cwd), reader.session, json.dumps(skipped)
     db.execute("REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)", (*place, *state))
 
 
-def _resume(db: sqlite3.Connection, transcript: Transcript) -> tuple[Reading, set[int]]:
+def _resume(db: sqlite3.Connection, transcript: Transcript) -> tuple[Reader, set[int]]:
     """Where to go on reading, and the hashes of the turns from there on that are already kept."""
-    afresh = Reading(transcript.cwd, transcript.session)
+    from_start = Reader(transcript.cwd, transcript.session)
     source = "SELECT offset, opening, cwd, session, skipped FROM sources WHERE key = ?"
     if not (row := db.execute(source, (transcript.key,)).fetchone()):
-        return afresh, set()
+        return from_start, set()
     offset, opening, cwd, session, skipped = row
     path, cwd = transcript.path, json.loads(cwd)
     has_shrunk = not path.endswith(".zst") and os.path.getsize(path) < offset
-    if has_shrunk or opening != _opening(path, offset) or transcript.cwd not in ("", cwd):
-        # It was written anew. What it held before stays, and is not taken in twice.
+    if has_shrunk or opening != _head_checksum(path, offset) or transcript.cwd not in ("", cwd):
+        # The file was rewritten: keep its earlier turns, and do not index them twice.
         earlier = db.execute("SELECT role, text FROM turns WHERE source = ?", (transcript.key,))
-        return afresh, set(map(hash, earlier))
-    return Reading(cwd, session, offset, skipped=Counter(json.loads(skipped))), set()
+        return from_start, set(map(hash, earlier))
+    return Reader(cwd, session, offset, skipped=Counter(json.loads(skipped))), set()
 
 
 def _add_turns(
@@ -141,7 +141,7 @@ def _add_turns(
 
 
 def forget(db: sqlite3.Connection, until: str) -> int:
-    """Remove old turns, and say how many. Each transcript's offset stays, so none comes back."""
+    """Remove old turns and count them. Offsets are kept, so the turns are not indexed again."""
     numbers = [n for (n,) in db.execute("SELECT number FROM turns WHERE time <= ?", (until,))]
     index.remove(db, numbers)
     db.execute("DELETE FROM turns WHERE time <= ?", (until,))

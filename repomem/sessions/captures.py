@@ -1,4 +1,4 @@
-"""The last stretch of a conversation, saved before the client compacts it away."""
+"""The end of a conversation, saved before the client compacts its context."""
 
 import os
 from collections import deque
@@ -10,11 +10,11 @@ from repomem.base.text import plural
 from repomem.errors import NotFoundError, UsageError
 from repomem.repo.location import Location
 from repomem.sessions import storage, transcripts
-from repomem.sessions.transcripts import Reading, Transcript, Turn, WorkTrees
+from repomem.sessions.transcripts import Reader, Transcript, Turn, WorkTrees
 
 MESSAGES = 80
 CHARACTERS = 120_000
-_MOST_FILES = 200
+_MAX_FILES = 200
 
 
 def capture(
@@ -37,15 +37,17 @@ def capture(
         )
         candidates = sorted(found, key=_last_written, reverse=True)
     for candidate in candidates:
-        reading = Reading(candidate.cwd, candidate.session)
+        reader = Reader(candidate.cwd, candidate.session)
         try:
-            turns = _last(deque(reading.turns(candidate.path, trees), messages), characters)
+            turns = _latest_that_fit(
+                deque(reader.turns(candidate.path, trees), messages), characters
+            )
         except OSError as error:
             if transcript:
                 raise UsageError(f"cannot read {transcript}: {error.strerror}") from error
             continue
         if turns:
-            return _save(location, candidate.agent, reading, turns)
+            return _save(location, candidate.agent, reader, turns)
     raise NotFoundError(
         "found no conversation about this repository from Claude Code, Codex or Kimi Code"
     )
@@ -57,9 +59,9 @@ def _last_written(transcript: Transcript) -> float:
     return 0
 
 
-def _last(turns: deque[Turn], room: int) -> list[Turn]:
+def _latest_that_fit(turns: deque[Turn], room: int) -> list[Turn]:
     kept: list[Turn] = []
-    for turn in (turn.safe() for turn in reversed(turns)):
+    for turn in (turn.masked() for turn in reversed(turns)):
         if len(turn.text) > room and kept:
             break
         kept.append(turn._replace(text=turn.text[-room:]))
@@ -67,9 +69,9 @@ def _last(turns: deque[Turn], room: int) -> list[Turn]:
     return kept[::-1]
 
 
-def _save(location: Location, agent: str, reading: Reading, turns: list[Turn]) -> dict[str, Any]:
-    files = list(reading.files)[-_MOST_FILES:]
-    content = {"agent": agent, "session": reading.session, "files": files}
+def _save(location: Location, agent: str, reader: Reader, turns: list[Turn]) -> dict[str, Any]:
+    files = list(reader.files)[-_MAX_FILES:]
+    content = {"agent": agent, "session": reader.session, "files": files}
     note = storage.save(
         location, "capture", content | {"turns": [turn._asdict() for turn in turns]}
     )
@@ -79,9 +81,9 @@ def _save(location: Location, agent: str, reading: Reading, turns: list[Turn]) -
             storage.remove(location, older)
     return {
         "id": note["id"],
-        "session": reading.session,
+        "session": reader.session,
         "messages": len(turns),
         "files": files,
-        "skipped": dict(reading.skipped),
+        "skipped": dict(reader.skipped),
         "message": f"Captured {plural(len(turns), 'message')} as {note['id']}.",
     }

@@ -27,8 +27,8 @@ def save(
     texts = [checkpoint, next_focus, *(item for items in lists.values() for item in items)]
     if sum(map(len, texts)) > MAX_CHARACTERS:
         raise UsageError(f"a handoff holds at most {MAX_CHARACTERS:,} characters; shorten it")
-    content: storage.Note = {"checkpoint": _safe(checkpoint), "next_focus": _safe(next_focus)}
-    content |= {name: [_safe(item) for item in lists.get(name, ())] for name in LISTS}
+    content: storage.Note = {"checkpoint": _masked(checkpoint), "next_focus": _masked(next_focus)}
+    content |= {name: [_masked(item) for item in lists.get(name, ())] for name in LISTS}
     note = storage.save(location, "handoff", content)
     unread = [
         c["id"] for c in storage.notes(location, "capture") if not storage.is_read(location, c)
@@ -47,12 +47,12 @@ def save(
     }
 
 
-def _safe(text: str) -> str:
+def _masked(text: str) -> str:
     return secrets.mask(text.strip().encode(errors="replace").decode())
 
 
 def for_briefing(location: Location, session: str = "") -> str:
-    """The latest handoff on this branch, and the capture of a conversation that was just cut."""
+    """The latest handoff on this branch, and a pointer to a capture made before compaction."""
     if not storage.existing(location):
         return ""
     branch = storage.branch(location)

@@ -11,28 +11,31 @@ _INJECTED = ("<command-", "<local-command-", "<system-reminder>", "<bash-std", "
 _OUTPUT = re.compile(rb'"type": ?"(tool_result|response_item)"')
 
 
-class Said(NamedTuple):
+class Content(NamedTuple):
     role: str = ""
     text: str = ""
     files: tuple[str, ...] = ()
     cwd: str = ""
-    """Set from this record on."""
+    """The working directory for this record and those after it."""
     session: str = ""
     group: object = None
-    """Consecutive parts of one turn have the same."""
+    """Consecutive records with the same group are parts of one turn."""
 
 
 class UnknownRecordError(Exception):
     pass
 
 
-def read(record: Any) -> Said:
+def read(record: Any) -> Content:
     """Raises `UnknownRecordError` for a type, or a shape, that is not known here."""
     try:
         kind = record["type"]
-        said = Said() if kind.startswith(_SILENT) else _READERS[kind](record)
-        if all(isinstance(text, str) for text in (said.text, said.cwd, said.session, *said.files)):
-            return said
+        content = Content() if kind.startswith(_IGNORED_TYPES) else _READERS[kind](record)
+        if all(
+            isinstance(text, str)
+            for text in (content.text, content.cwd, content.session, *content.files)
+        ):
+            return content
     except (AttributeError, LookupError, TypeError):
         pass
     raise UnknownRecordError
@@ -48,7 +51,7 @@ def time_of(record: dict[str, Any]) -> str:
 
 
 def is_only_tool_output(line: bytes) -> bool:
-    """Most of a transcript's bytes are, and they can be told without parsing."""
+    """Tool output is most of a transcript's bytes, so it is recognised without parsing."""
     if not (found := _OUTPUT.search(line, 0, 1000)):
         return False
     return found[1] == b"response_item" or b'"text"' not in line
@@ -60,51 +63,51 @@ def _text(content: Any) -> str:
     return "\n".join(block["text"] for block in content if block.get("type", "").lower() == "text")
 
 
-def _claude(record: dict[str, Any]) -> Said:
+def _claude(record: dict[str, Any]) -> Content:
     cwd = record.get("cwd", "")
     if any(record.get(flag) for flag in ("isMeta", "isCompactSummary", "isSidechain")):
-        return Said(cwd=cwd)
+        return Content(cwd=cwd)
     content = record["message"]["content"]
     calls = [b["input"] for b in content if isinstance(b, dict) and b.get("type") == "tool_use"]
     paths = filter(None, (call.get("file_path") or call.get("notebook_path") for call in calls))
     blocks = [content] if isinstance(content, str) else [_text([block]) for block in content]
     spoken = (text for text in blocks if text and not text.lstrip().startswith(_INJECTED))
-    return Said(record["type"], "\n".join(spoken), tuple(paths), cwd)
+    return Content(record["type"], "\n".join(spoken), tuple(paths), cwd)
 
 
-def _codex_context(record: dict[str, Any]) -> Said:
+def _codex_context(record: dict[str, Any]) -> Content:
     payload = record["payload"]
     session = payload.get("id", "") if record["type"] == "session_meta" else ""
-    return Said(cwd=payload.get("cwd", ""), session=session)
+    return Content(cwd=payload.get("cwd", ""), session=session)
 
 
-def _codex_event(record: dict[str, Any]) -> Said:
+def _codex_event(record: dict[str, Any]) -> Content:
     payload = record["payload"]
     item = payload["item"] if payload["type"] == "item_completed" else payload
     match item["type"]:
         case "user_message" | "UserMessage":
-            return Said("user", _text(item.get("message") or item.get("content", "")))
+            return Content("user", _text(item.get("message") or item.get("content", "")))
         case "agent_message" | "AgentMessage":
-            return Said("assistant", _text(item.get("message") or item.get("content", "")))
+            return Content("assistant", _text(item.get("message") or item.get("content", "")))
         case "patch_apply_end" | "FileChange":
-            return Said(files=tuple(item.get("changes", ())))
-    return Said()
+            return Content(files=tuple(item.get("changes", ())))
+    return Content()
 
 
-def _kimi_prompt(record: dict[str, Any]) -> Said:
+def _kimi_prompt(record: dict[str, Any]) -> Content:
     is_typed = record.get("origin", {}).get("kind", "user") == "user"
-    return Said("user", _text(record["input"])) if is_typed else Said()
+    return Content("user", _text(record["input"])) if is_typed else Content()
 
 
-def _kimi_event(record: dict[str, Any]) -> Said:
+def _kimi_event(record: dict[str, Any]) -> Content:
     event = record["event"]
     if event["type"] == "content.part":
-        return Said("assistant", _text([event["part"]]), group=event.get("turnId"))
+        return Content("assistant", _text([event["part"]]), group=event.get("turnId"))
     path = event["type"] == "tool.call" and event.get("args", {}).get("path")
-    return Said(files=(path,) if path else ())
+    return Content(files=(path,) if path else ())
 
 
-_READERS: dict[str, Callable[[dict[str, Any]], Said]] = {
+_READERS: dict[str, Callable[[dict[str, Any]], Content]] = {
     "user": _claude,
     "assistant": _claude,
     "session_meta": _codex_context,
@@ -114,7 +117,7 @@ _READERS: dict[str, Callable[[dict[str, Any]], Said]] = {
     "turn.steer": _kimi_prompt,
     "context.append_loop_event": _kimi_event,
 }
-_SILENT = (
+_IGNORED_TYPES = (
     *("summary", "system", "progress", "attachment", "file-history", "queue-", "last-prompt"),
     *("response_item", "compacted", "metadata", "context.apply_compaction", "usage", "config"),
 )

@@ -1,4 +1,4 @@
-"""Read one transcript, capture or handoff, within a budget. Summaries are only extracted."""
+"""Read one transcript, capture or handoff, within a budget. Summaries quote its text."""
 
 import re
 import sqlite3
@@ -13,8 +13,8 @@ from repomem.sessions.transcripts import MAX_TURN_CHARACTERS
 MODES = ("summary", "structured", "raw")
 PAGE_CHARACTERS = MAX_TURN_CHARACTERS
 
-_MOST_FILES = 60
-_TELLING = re.compile(
+_MAX_FILES = 60
+_NOTEWORTHY = re.compile(
     r"(?i)\b(?:decid|because|instead|root cause|turns out|the fix|chose|never|must|workaround)"
 )
 
@@ -33,7 +33,7 @@ def read(location: Location, id: str, mode: str = "summary", offset: int = 0) ->
         return head | {"summary": _summary(requests, replies, files)}
     return head | {
         **_page("requests", [one_line(request, 400) for request in requests], offset),
-        "files": files[-_MOST_FILES:],
+        "files": files[-_MAX_FILES:],
         "files_total": len(files),
         "last_state": one_line("".join(replies[-1:]), 2000),
     }
@@ -56,9 +56,9 @@ def _transcript(db: sqlite3.Connection, wanted: str) -> dict[str, Any]:
     if len(matches) != 1:
         problem = "several sessions start with" if matches else "there is no session"
         raise NotFoundError(f"{problem} `{one_line(wanted, 80)}`; search or list to find its id")
-    said = "SELECT role, text, time FROM turns WHERE session = ? ORDER BY number"
+    select = "SELECT role, text, time FROM turns WHERE session = ? ORDER BY number"
     turns = [
-        {"role": role, "text": text, "time": at} for role, text, at in db.execute(said, matches)
+        {"role": role, "text": text, "time": at} for role, text, at in db.execute(select, matches)
     ]
     touched = db.execute("SELECT path FROM touched WHERE session = ? ORDER BY rowid", matches)
     about = {"id": matches[0], "kind": "transcript", "agent": agents[matches[0]]}
@@ -77,12 +77,12 @@ def _page(name: str, items: list[Any], offset: int) -> dict[str, Any]:
 
 def _summary(requests: list[str], replies: list[str], files: list[str]) -> str:
     sentences = (s for reply in replies[:-1] for s in re.split(r"(?<=[.!?])\s+|\n", reply))
-    telling = list(dict.fromkeys(one_line(s) for s in sentences if _TELLING.search(s)))
+    noteworthy = list(dict.fromkeys(one_line(s) for s in sentences if _NOTEWORTHY.search(s)))
     shown = requests if len(requests) <= 5 else [requests[0], *requests[-4:]]
     lines = [f"Asked: {one_line(request, 300)}" for request in shown]
     if len(shown) < len(requests):
         lines.insert(1, f"({plural(len(requests) - len(shown), 'request')} left out)")
-    lines += [f"Noted: {sentence}" for sentence in telling[-6:]]
+    lines += [f"Noted: {sentence}" for sentence in noteworthy[-6:]]
     if files:
         lines.append(f"Files: {one_line(', '.join(files[-15:]), 800)}")
     if replies:

@@ -15,7 +15,7 @@ from repomem.store import database
 from repomem.store.search import index
 from repomem.store.search.snippet import snippet
 
-_AROUND = 300
+_EXCERPT_CHARACTERS = 300
 
 
 def search(
@@ -24,7 +24,7 @@ def search(
     """Ranked turns with their neighbours. With no query, the latest sessions."""
     if agent and agent not in AGENTS:
         raise UsageError(f"the agent must be one of {', '.join(AGENTS)}")
-    filters = {"since": _moment(since) if since else "", "agent": agent}
+    filters = {"since": _parse_since(since) if since else "", "agent": agent}
     condition = "time >= :since AND :agent IN ('', agent)" if since or agent else "1"
 
     def ask(db: sqlite3.Connection, skipped: Counter[str]) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def search(
     return archive.query(location, ask)
 
 
-def _moment(since: str) -> str:
+def _parse_since(since: str) -> str:
     if span := re.fullmatch(r"(\d{1,4}) ?([hdw])[a-z]*", since.strip().lower()):
         hours = int(span[1]) * {"h": 1, "d": 24, "w": 168}[span[2]]
         return storage.timestamp(max(0, time.time() - hours * 3600))
@@ -78,7 +78,7 @@ def _hit(db: sqlite3.Connection, number: int, terms: list[str]) -> dict[str, Any
         rows = db.execute(
             f"SELECT role, text FROM turns WHERE session = ? AND {side} LIMIT 1", (session, number)
         )
-        return [{"role": role, "text": one_line(text, _AROUND)} for role, text in rows]
+        return [{"role": role, "text": one_line(text, _EXCERPT_CHARACTERS)} for role, text in rows]
 
     earlier = "SELECT count(*) FROM turns WHERE session = ? AND number < ?"
     return {
@@ -87,7 +87,7 @@ def _hit(db: sqlite3.Connection, number: int, terms: list[str]) -> dict[str, Any
         "time": moment,
         "role": role,
         "offset": db.execute(earlier, (session, number)).fetchone()[0],
-        "snippet": snippet(text, terms, _AROUND),
+        "snippet": snippet(text, terms, _EXCERPT_CHARACTERS),
         "before": neighbours("number < ? ORDER BY number DESC"),
         "after": neighbours("number > ? ORDER BY number"),
     }

@@ -1,6 +1,6 @@
-"""Where working memory is kept: beside git's own data, for its owner's eyes only.
+"""Where sessions are kept: in a folder of the git directory that only its owner can read.
 
-That the folder exists is also the record that its owner has opted in.
+Creating the folder is how the user opts in to sessions.
 """
 
 import json
@@ -36,7 +36,7 @@ def opened(location: Location) -> Path:
 
 
 def save(location: Location, kind: Kind, content: Note) -> Note:
-    """The id follows from the content, so that saving the same again stores no copy."""
+    """The id is a hash of the content, so saving the same note twice stores it once."""
     content = {"branch": branch(location), **content}
     note_id = f"{kind}-{blob_id(json.dumps(content).encode())[:10]}"
     note = {"format": FORMAT, "id": note_id, "time": timestamp(time.time()), **content}
@@ -49,7 +49,7 @@ def save(location: Location, kind: Kind, content: Note) -> Note:
 
 
 def notes(location: Location, kind: Kind) -> Iterator[Note]:
-    """Newest first. One from a later release, or a damaged one, is passed over and left alone."""
+    """Newest first. Damaged notes and those from a later release are skipped, not deleted."""
     folder = existing(location)
     found = filter(None, (_load(file) for file in folder.glob(f"{kind}-*.json"))) if folder else ()
     return iter(sorted(found, key=lambda note: note["time"], reverse=True))
@@ -92,7 +92,7 @@ def branch(location: Location) -> str:
 
 
 def timestamp(seconds: float) -> str:
-    """In a form that sorts as time does."""
+    """ISO 8601 in UTC, so that comparing the text compares the times."""
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")
 
 

@@ -38,8 +38,8 @@ class Turn(NamedTuple):
     text: str
     time: str
 
-    def safe(self) -> "Turn":
-        """Masked before it is cut, since half a token is no longer recognised."""
+    def masked(self) -> "Turn":
+        """Secrets are masked before the text is cut, since half a token would go undetected."""
         text = secrets.mask(self.text[: MAX_TURN_CHARACTERS * 2].encode(errors="replace").decode())
         if len(text) > MAX_TURN_CHARACTERS:
             text = text[: MAX_TURN_CHARACTERS - 12] + " [cut short]"
@@ -74,7 +74,7 @@ class WorkTrees:
 
     def __init__(self, location: Location) -> None:
         self._roots = {location.repo}
-        self.hold = cache(self._hold)
+        self.contains = cache(self._contains)
         self.shorten = lru_cache(10_000)(self._shorten)
         if common := location.common_dir:
             if common.name == ".git":
@@ -83,7 +83,7 @@ class WorkTrees:
                 dot_git = pointer.parent / os.fsdecode(pointer.read_bytes()).strip()
                 self._roots.add(dot_git.resolve().parent)
 
-    def _hold(self, cwd: str) -> bool:
+    def _contains(self, cwd: str) -> bool:
         with suppress(OSError, ValueError):
             folder = Path(os.path.realpath(cwd))
             if os.path.isabs(cwd) and any(folder.is_relative_to(root) for root in self._roots):
@@ -98,8 +98,8 @@ class WorkTrees:
 
 
 @dataclass
-class Reading:
-    """How far a transcript has been read. Reading goes on from here when it has grown."""
+class Reader:
+    """Reads a transcript from `offset` on, and keeps its place for when the file has grown."""
 
     cwd: str
     session: str
@@ -110,52 +110,52 @@ class Reading:
     """Whether the last line is half written."""
 
     def turns(self, path: str, trees: WorkTrees) -> Iterator[Turn]:
-        waiting, group = None, None
-        for record, said in self._records(path, trees):
-            for file in said.files:
+        pending, group = None, None
+        for record, content in self._records(path, trees):
+            for file in content.files:
                 self.files[trees.shorten(file)] = None
-            if not said.text.strip():
+            if not content.text.strip():
                 continue
-            if waiting and said.group is not None and said.group == group:
-                joined = f"{waiting.text}\n{said.text}"
-                waiting = waiting._replace(text=joined[: 2 * MAX_TURN_CHARACTERS])
+            if pending and content.group is not None and content.group == group:
+                joined = f"{pending.text}\n{content.text}"
+                pending = pending._replace(text=joined[: 2 * MAX_TURN_CHARACTERS])
                 continue
-            if waiting:
-                yield waiting
-            waiting = Turn(said.role, said.text.strip(), line_formats.time_of(record))
-            group = said.group
-        if waiting:
-            yield waiting
+            if pending:
+                yield pending
+            pending = Turn(content.role, content.text.strip(), line_formats.time_of(record))
+            group = content.group
+        if pending:
+            yield pending
 
     def _records(
         self, path: str, trees: WorkTrees
-    ) -> Iterator[tuple[dict[str, object], line_formats.Said]]:
+    ) -> Iterator[tuple[dict[str, object], line_formats.Content]]:
         for line in self._lines(path):
             if line_formats.is_only_tool_output(line):
                 continue
             try:
                 # Other projects' transcripts are most of what there is, and are not worth parsing.
-                if not trees.hold(self.cwd) and not any(
-                    trees.hold(json.loads(c)) for c in _CWD.findall(line)
+                if not trees.contains(self.cwd) and not any(
+                    trees.contains(json.loads(c)) for c in _CWD.findall(line)
                 ):
                     continue
                 record = json.loads(line)
-                said = line_formats.read(record)
+                content = line_formats.read(record)
             except (ValueError, RecursionError):
                 self.skipped["unreadable_lines"] += 1
             except line_formats.UnknownRecordError:
                 self.skipped["unknown_records"] += 1
             else:
-                self.cwd = said.cwd or self.cwd
-                self.session = ascii(said.session)[1:-1][:100] or self.session
-                if trees.hold(self.cwd):
-                    yield record, said
+                self.cwd = content.cwd or self.cwd
+                self.session = ascii(content.session)[1:-1][:100] or self.session
+                if trees.contains(self.cwd):
+                    yield record, content
 
     def _lines(self, path: str) -> Iterator[bytes]:
         with open_at(path, self.offset) as stream:
             while line := stream.readline(MAX_LINE_BYTES):
                 size = len(line)
-                if line.endswith(b"\n") or _is_whole(line):
+                if line.endswith(b"\n") or _is_json_object(line):
                     self.offset += size
                     if not line.isspace():
                         yield line
@@ -168,7 +168,7 @@ class Reading:
                     self.skipped["huge_lines"] += 1
 
 
-def _is_whole(line: bytes) -> bool:
+def _is_json_object(line: bytes) -> bool:
     try:
         return isinstance(json.loads(line), dict)
     except (ValueError, RecursionError):
@@ -176,7 +176,7 @@ def _is_whole(line: bytes) -> bool:
 
 
 def open_at(path: str, offset: int) -> IO[bytes]:
-    """The offset counts uncompressed bytes. Raises only `OSError`, also when read from."""
+    """The offset counts uncompressed bytes. Opening and reading raise only `OSError`."""
     if not os.path.isfile(path):
         raise FileNotFoundError(2, "there is no such file", path)
     if path.endswith(".zst"):
