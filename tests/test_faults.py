@@ -95,7 +95,8 @@ def test_a_write_that_finds_no_room_changes_nothing(repo):
     repo.commit()
     for command in ["accept", "a"], ["new", "decision", "B", "--body", "x" * 3000]:
         done = limited(repo, "RLIMIT_FSIZE", 1000, *command)
-        assert (done.returncode, done.stderr.startswith(b"Error: cannot write")) == (2, True)
+        assert done.returncode == 2
+        assert done.stderr.startswith(b"Error: cannot write")
     assert b"a  A" in limited(repo, "RLIMIT_FSIZE", 1000, "search", "lesson").stdout
     assert repo.git("status", "--porcelain") == ""
     check_whole(repo)
@@ -152,7 +153,8 @@ def test_each_limit_is_refused_by_name_within_two_gigabytes(repo):
         repo.raw(str(number), text)
     os.truncate(repo.raw("9", ""), 3 << 30)
     done = limited(repo, "RLIMIT_AS", 2 << 30, "validate")
-    assert (done.returncode, done.stderr) == (1, b"")
+    assert done.returncode == 1
+    assert done.stderr == b""
     for said, line in zip(
         [*refusals, "1 MiB"], done.stdout.decode().splitlines()[:-1], strict=True
     ):
@@ -172,5 +174,6 @@ def test_a_locale_that_is_not_utf_8(repo):
         ["status"],
     ):
         done = repo.spawn(*command, env=environment)
-        assert (done.returncode, done.stderr) == (0, b""), command
+        assert done.returncode == 0, command
+        assert done.stderr == b"", command
     assert b'"total": 1' in repo.spawn("for-path", "src/é.py", "--json", env=environment).stdout

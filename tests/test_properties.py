@@ -51,7 +51,8 @@ def test_any_title_body_and_tags_survive(repo, title, body, tags):
     assert {name: entry[name] for name in meant} == meant
     assert entry["body"] == body.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n").rstrip()
     by_others = yaml.safe_load(repo.read(reply["path"]).split("\n---\n")[0])
-    assert (by_others["title"], by_others.get("tags", [])) == (meant["title"], meant["tags"])
+    assert by_others["title"] == meant["title"]
+    assert by_others.get("tags", []) == meant["tags"]
 
 
 @st.composite

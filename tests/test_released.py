@@ -85,7 +85,8 @@ def format_1(repo):
 
 def test_entries_and_config_of_format_1_open_whole(format_1):
     report = format_1.memory.validate()
-    assert (report.ok, report.checked) == (True, 2)
+    assert report.ok is True
+    assert report.checked == 2
     expected = json.loads((RELEASED / "format-1/entries.json").read_text())
     assert (
         json.loads(json.dumps([dataclasses.asdict(e) for e in format_1.memory.entries()]))

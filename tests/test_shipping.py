@@ -32,12 +32,14 @@ def test_pre_commit_blocks_a_broken_entry_and_a_deletion(repo, source):
     assert commit(repo, "--allow-empty")[0] == 0  # Untracked, so not part of the commit.
     repo.git("add", "--all")
     code, output = commit(repo)
-    assert (code, "`never` is not a date" in output) == (1, True)
+    assert code == 1
+    assert "`never` is not a date" in output
 
     repo.git("rm", "--force", str(broken))
     old.unlink()
     code, output = commit(repo, "--all")
-    assert (code, "dangling-supersedes" in output) == (1, True)
+    assert code == 1
+    assert "dangling-supersedes" in output
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
@@ -47,4 +49,5 @@ def test_actionlint_accepts_our_workflows_and_the_one_that_init_writes(repo):
         done = subprocess.run(
             ["actionlint"], cwd=folder, capture_output=True, text=True, check=False
         )
-        assert (done.returncode, done.stdout) == (0, "")
+        assert done.returncode == 0
+        assert done.stdout == ""

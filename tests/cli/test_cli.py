@@ -44,7 +44,8 @@ def test_from_init_to_an_accepted_entry_in_a_clone(repo, tmp_path, monkeypatch):
 def test_bad_input_gets_a_message_and_an_exit_code(repo, arguments, code, said):
     repo.entry("use-tabs")
     result = repo.run(*arguments)
-    assert (result.exit_code, result.stdout) == (code, "")
+    assert result.exit_code == code
+    assert result.stdout == ""
     assert said in result.stderr
 
 

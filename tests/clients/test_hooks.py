@@ -25,7 +25,8 @@ def project(repo):
 def hook(repo, event, agent="claude-code", **payload):
     payload = {"session_id": "s1", "cwd": str(repo.path)} | payload
     done = repo.spawn("hook", event, "--agent", agent, input=json.dumps(payload).encode())
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.returncode == 0
+    assert done.stderr == b""
     return done.stdout.decode()
 
 
@@ -117,7 +118,8 @@ def test_many_entries_come_a_budget_at_a_time(repo):
         repo.entry(f"entry-{number}", "Long text. " * 400, related_paths="[src/**]")
     first, second = (hook(repo, "file", "kiro", tool_input={"path": "src/a"}) for _ in range(2))
     assert 3000 < len(first.encode()) <= 4000
-    assert (first.count("Cut short"), second.count("### ")) == (6, 2)
+    assert first.count("Cut short") == 6
+    assert second.count("### ") == 2
     assert "2 further entries" in first
 
 
@@ -158,7 +160,8 @@ def test_paths_from_a_prompt(project, prompt):
 )
 def test_a_hook_exits_0_whatever_it_is_given(project, arguments, payload):
     done = project.spawn("hook", *arguments, input=payload)
-    assert (done.returncode, done.stdout) == (0, b"")
+    assert done.returncode == 0
+    assert done.stdout == b""
     assert b"Traceback" not in done.stderr
 
 
@@ -179,7 +182,8 @@ def test_receipts_are_bounded_and_a_damaged_ledger_is_replaced(project):
         ledger.within(folder, "", lambda session: session.add_receipt("a", "file", 0, ""))
     read(project)
     receipts = ledger.receipts(folder, 1000)
-    assert (len(receipts), receipts[-1]["note"]) == (ledger.KEPT_RECEIPTS, "small-pool")
+    assert len(receipts) == ledger.KEPT_RECEIPTS
+    assert receipts[-1]["note"] == "small-pool"
 
 
 def test_a_file_in_a_linked_worktree_gets_its_entries(project):

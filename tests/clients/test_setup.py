@@ -215,7 +215,9 @@ def test_a_file_that_cannot_be_parsed_stops_everything(repo, path, text):
     repo.write(path, text)
     before = snapshot(repo)
     result = repo.run("setup", "--agent", "codex")
-    assert (result.exit_code, path in result.stderr, snapshot(repo)) == (1, True, before)
+    assert result.exit_code == 1
+    assert path in result.stderr
+    assert snapshot(repo) == before
 
 
 @posix_only

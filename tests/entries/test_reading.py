@@ -119,8 +119,10 @@ def test_a_fix_that_would_change_meaning_is_not_made(repo):
 def test_scalars_stay_text_as_typed(repo):
     repo.entry("a", title="2026-03-01", tags="[no, 3.10, 010]", **{"x-n": "3", "x-v": "3.10"})
     entry = repo.memory.get("a")
-    assert (entry["title"], entry["tags"]) == ("2026-03-01", ["no", "3.10", "010"])
-    assert (entry["x-n"], entry["x-v"]) == (3, "3.10")
+    assert entry["title"] == "2026-03-01"
+    assert entry["tags"] == ["no", "3.10", "010"]
+    assert entry["x-n"] == 3
+    assert entry["x-v"] == "3.10"
     assert repo.rules() == []
 
 
@@ -202,10 +204,12 @@ def test_a_key_given_twice_is_never_served(repo, key):
 def test_what_sets_an_entry_aside(repo, content, rule, said):
     repo.raw("a", content)
     (finding,) = repo.findings()
-    assert (finding.rule, finding.severity) == (rule, "error")
+    assert finding.rule == rule
+    assert finding.severity == "error"
     assert said in finding.explanation
     listing = repo.memory.browse()
-    assert (listing["total"], len(listing["skipped"])) == (0, 1)
+    assert listing["total"] == 0
+    assert len(listing["skipped"]) == 1
 
 
 def test_bad_optional_fields_are_all_reported_and_the_entry_is_still_served(repo):
@@ -247,4 +251,5 @@ def test_only_regular_files_inside_the_repository_are_read(repo, home):
 @pytest.mark.parametrize("date", ["Wed Mar 4 23:30:00 2026 -0800", "Wed Mar  4 10:00:00 UTC 2026"])
 def test_dates_as_git_and_the_shell_print_them(repo, date):
     repo.entry("a", date=date)
-    assert (repo.memory.get("a")["date"], repo.rules()) == ("2026-03-04", ["non-canonical"])
+    assert repo.memory.get("a")["date"] == "2026-03-04"
+    assert repo.rules() == ["non-canonical"]

@@ -52,7 +52,8 @@ def test_an_embed_carries_no_draft_into_what_is_pushed_or_exported(repo):
     repo.entry("draft", "Smuggled.", status="draft")
     repo.run("export", "--to", "agents-md")
     for text in repo.memory.brief()["briefing"], repo.read("AGENTS.md"):
-        assert ("Reviewed." in text, "Smuggled." in text) == (True, False)
+        assert "Reviewed." in text
+        assert "Smuggled." not in text
     assert "(From the draft entry [[draft]]:)\n\nSmuggled." in repo.memory.get("host")["body"]
 
 

@@ -131,7 +131,8 @@ def test_a_bad_config_stops_validate_but_not_look_ups(repo, config, schema, said
     repo.config(config)
     repo.write(".repomem/s.json", schema)
     result = repo.run("validate")
-    assert (result.exit_code, said in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert said in result.stderr
     listing = repo.memory.browse()
     assert ids(listing) == ["a"]
     assert said in listing["skipped"][0]["reason"]

@@ -64,7 +64,8 @@ def test_order_and_paging(repo):
     order = ["high", "narrow", "recent", "older", "draft"]
     assert ids(repo.memory.for_path("src/db/pool.py")) == order
     page = repo.memory.for_path("src/db/pool.py", limit=2, offset=1)
-    assert (ids(page), page["total"]) == (order[1:3], 5)
+    assert ids(page) == order[1:3]
+    assert page["total"] == 5
     assert "offset 3" in page["message"]
 
 

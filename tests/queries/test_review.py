@@ -85,7 +85,8 @@ def test_sarif_and_gitlab_have_what_their_readers_require(change):
     change.entry("with space", "", status="nope")
     log = json.loads(change.run("validate", "--format", "sarif").stdout)
     (run,) = log["runs"]
-    assert (log["version"], run["tool"]["driver"]["name"]) == ("2.1.0", "repomem")
+    assert log["version"] == "2.1.0"
+    assert run["tool"]["driver"]["name"] == "repomem"
     rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
     for result in run["results"]:
         rule = rules[result["ruleId"]]
@@ -130,7 +131,8 @@ def test_the_action_on_a_pull_request(change, tmp_path, is_shallow):
         GITHUB_OUTPUT=tmp_path / "o",
     )
     if is_shallow:
-        assert (done.returncode, "fetch-depth: 0" in done.stdout) == (0, True)
+        assert done.returncode == 0
+        assert "fetch-depth: 0" in done.stdout
     else:
         assert done.returncode == 1
         assert f"::error file={ROOT}/decisions/governs.md" in done.stdout
@@ -164,7 +166,8 @@ def test_status(change):
     report = change.json("status")
     assert report["types"] == {"decision": 8, "learning": 1}
     assert report["statuses"] == {"accepted": 7, "draft": 1, "deprecated": 1}
-    assert (report["drafts"], report["uncommitted"]) == (["added"], ["fresh"])
+    assert report["drafts"] == ["added"]
+    assert report["uncommitted"] == ["fresh"]
     assert [entry["id"] for entry in report["stale"]] == ["governs", "old-debt"]
     assert report["churn"] == [{"id": "governs", "commits": 1}]
     assert report["uncovered"] == [{"folder": "billing", "commits": 2}]

@@ -69,7 +69,8 @@ def test_a_typo_is_corrected_openly_and_only_when_the_word_occurs_nowhere(repo):
     assert repo.memory.search("migratoins")["corrections"] == {"migratoins": "migrations"}
     repo.entry("b", "Stripe handles payments.")
     reply = repo.memory.search("stripe")
-    assert (ids(reply), "corrections" in reply) == (["b"], False)
+    assert ids(reply) == ["b"]
+    assert "corrections" not in reply
 
 
 def test_a_weak_best_hit_is_called_weak(repo):
@@ -115,5 +116,6 @@ def test_a_common_word_in_ten_thousand_entries_gives_a_small_reply(repo):
     for number in range(10_000):
         repo.entry(f"entry-{number}", f"The service number {number} has a story. " * 8)
     reply = repo.memory.search("service")
-    assert (reply["count"], reply["total"]) == (10, 10_000)
+    assert reply["count"] == 10
+    assert reply["total"] == 10_000
     assert len(json.dumps(reply)) < 4000

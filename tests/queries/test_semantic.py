@@ -50,7 +50,8 @@ def test_a_model_can_come_from_a_folder(entries, model, monkeypatch):
 def test_words_answer_while_the_model_is_missing(entries):
     entries.config('[search]\nsemantic = true\nmodel = "./nothing"\n')
     reply = entries.memory.search("garage")
-    assert (ids(reply), "from words alone" in reply["message"]) == (["cars"], True)
+    assert ids(reply) == ["cars"]
+    assert "from words alone" in reply["message"]
 
 
 @pytest.mark.anyio

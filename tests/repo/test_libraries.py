@@ -59,7 +59,8 @@ def test_a_library_that_cannot_be_used_is_a_warning(repo, path, said):
     repo.entry("a")
     repo.config(f'[libraries]\nother = "{path}"\n')
     listing, report = repo.memory.browse(), repo.memory.validate()
-    assert (ids(listing), report.ok) == (["a"], True)
+    assert ids(listing) == ["a"]
+    assert report.ok is True
     assert said in listing["skipped"][0]["reason"]
     assert said in report.skipped_checks[0]
 
@@ -121,7 +122,8 @@ def test_export_keeps_what_came_from_a_missing_library(monorepo, target):
     written = monorepo.memory.export(target)["written"]
     monorepo.git("submodule", "deinit", "--all")
     report = monorepo.memory.export(target)
-    assert (report["written"], report["removed"]) == ([], [])
+    assert report["written"] == []
+    assert report["removed"] == []
     assert any("`org` is missing" in warning for warning in report["warnings"])
     assert any("retry-policy" in monorepo.read(path) for path in written)
 
@@ -131,4 +133,5 @@ def test_a_missing_library_does_not_hide_that_an_export_is_out_of_date(monorepo)
     monorepo.git("submodule", "deinit", "--all")
     monorepo.memory.deprecate("own", "No.")
     report = monorepo.memory.export(check=True)
-    assert (report["ok"], report["removed"]) == (False, [".cursor/rules/repomem-own.mdc"])
+    assert report["ok"] is False
+    assert report["removed"] == [".cursor/rules/repomem-own.mdc"]

@@ -46,7 +46,8 @@ async def test_another_address_needs_a_token_and_is_read_only(repo, monkeypatch,
     built = []
     monkeypatch.setattr(http.Address, "listen", lambda *_: pytest.fail("it must not bind"))
     result = repo.run("serve", "--http", "0.0.0.0:1", *flags)
-    assert (result.exit_code, "REPOMEM_TOKEN" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "REPOMEM_TOKEN" in result.stderr
     monkeypatch.setattr(http, "serve", lambda server, _: built.append(server))
     repo.run("serve", "--http", "0.0.0.0:1", *flags)
     async with Client(built[0]) as client:

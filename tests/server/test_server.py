@@ -25,7 +25,8 @@ async def test_an_agent_recalls_proposes_and_deprecates(repo, mode):
         assert (await call(client, "get_memory", id="use-postgres"))["body"] == "We need joins."
 
         draft = await call(client, "propose_memory", type="learning", title="Pools leak", body="A")
-        assert (draft["status"], draft["id"]) == ("draft", "pools-leak")
+        assert draft["status"] == "draft"
+        assert draft["id"] == "pools-leak"
         await call(client, "revise_draft", id="pools-leak", body="Close them.")
         await call(client, "deprecate_memory", id="poll-hourly", reason="We push now")
         assert (await call(client, "validate_memory"))["ok"]
@@ -112,7 +113,8 @@ async def test_two_servers_propose_at_once(repo):
     assert [text.partition(":")[0] for text in refused] == ["duplicate"]
     assert len(list((repo.path / ROOT / "learnings").iterdir())) == 49
     report = repo.memory.validate()
-    assert (report.ok, report.checked) == (True, 49)
+    assert report.ok is True
+    assert report.checked == 49
 
 
 async def test_a_draft_lands_in_the_linked_worktree(repo, tmp_path):

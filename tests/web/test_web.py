@@ -44,7 +44,8 @@ def test_the_site_is_read_only_local_and_shows_no_secret(site):
     with httpx2.Client(base_url=site, trust_env=False) as client:
         for path in "/", "/?q=mind", "/entry/retries", "/graph", "/map?path=../..", "/queue":
             page = client.get(path)
-            assert (page.status_code, fake_token() in page.text) == (200, False)
+            assert page.status_code == 200
+            assert fake_token() not in page.text
             assert "default-src 'none'" in page.headers["content-security-policy"]
         assert client.get("/", headers={"Host": "other.example"}).status_code == 400
         assert client.post("/").status_code == 405
@@ -100,4 +101,5 @@ def test_in_a_browser(site):
         expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>", "Retries"])
         page.set_viewport_size({"width": 360, "height": 700})
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
-    assert (errors, [url for url in requested if not url.startswith(site)]) == ([], [])
+    assert errors == []
+    assert [url for url in requested if not url.startswith(site)] == []

@@ -52,7 +52,9 @@ def test_export_keeps_its_own_files_in_step_and_is_never_imported(repo, target):
     repo.entry("draft", "Unreviewed.", status="draft", priority="high")
     assert repo.run("export", "--to", target, "--check").exit_code == 1
     text = "".join(map(repo.read, repo.json("export", "--to", target)["written"]))
-    assert ("Scoped" in text, "Unscoped" in text, "Unreviewed" in text) == (True, True, False)
+    assert "Scoped" in text
+    assert "Unscoped" in text
+    assert "Unreviewed" not in text
     assert ("(src/a.py)" if target == "agents-md" else "(../../src/a.py)") in text
     assert repo.run("export", "--check").exit_code == 0
     assert repo.json("import")["imported"] == []

@@ -34,12 +34,10 @@ def imported(repo, *arguments):
 def test_the_ways_that_adrs_say_things(repo, opening, status):
     repo.write("docs/adr/0003-queues.md", opening + TEXT)
     (entry,) = imported(repo, "--keep-status").values()
-    assert (entry.id, entry.title, entry.status, entry.date) == (
-        "use-queues",
-        "Use queues",
-        status,
-        "2024-03-05",
-    )
+    assert entry.id == "use-queues"
+    assert entry.title == "Use queues"
+    assert entry.status == status
+    assert entry.date == "2024-03-05"
     assert entry.body.endswith("Some text.")
 
 
@@ -86,7 +84,9 @@ def test_superseding_and_links_are_resolved_beside_the_linking_file(repo):
     repo.write("adr/0002-b.md", "# Second\n\n## Status\n\nAccepted\n\nSupersedes ADR-0001\n")
     entries = imported(repo)
     old, new = entries["pkg/adr/old.md"], entries["pkg/adr/new.md"]
-    assert (old.status, old.superseded_by, new.supersedes) == ("deprecated", "new-way", "old-way")
+    assert old.status == "deprecated"
+    assert old.superseded_by == "new-way"
+    assert new.supersedes == "old-way"
     assert "[new](new-way.md)" in old.body
     assert (
         new.body == "![d](<../../../pkg/adr/diagram%201.png>) `[x](old.md)` [old][o]"
@@ -143,8 +143,11 @@ def test_superseding_and_links_are_resolved_beside_the_linking_file(repo):
 def test_rule_files(repo, path, fields, globs, priority):
     repo.write(path, f"---\ndescription: Use when: editing\n{fields}\n---\n# The rule\n{TEXT}")
     entry = imported(repo)[path]
-    assert (entry.type, entry.title, entry.when) == ("convention", "The rule", "Use when: editing")
-    assert (list(entry.related_paths), entry.priority) == (globs, priority)
+    assert entry.type == "convention"
+    assert entry.title == "The rule"
+    assert entry.when == "Use when: editing"
+    assert list(entry.related_paths) == globs
+    assert entry.priority == priority
 
 
 def test_agents_files_are_scoped_split_or_skipped(repo):

@@ -17,7 +17,9 @@ def test_a_draft_has_only_the_fields_that_were_given(repo):
     _, frontmatter, body = repo.read(reply["path"]).split("---\n")
     fields = yaml.safe_load(frontmatter)
     assert list(fields) == ["type", "title", "status", "date", "tags"]
-    assert (fields["status"], fields["tags"], body) == ("draft", ["no", "3.10"], "\nWhy.\n")
+    assert fields["status"] == "draft"
+    assert fields["tags"] == ["no", "3.10"]
+    assert body == "\nWhy.\n"
 
 
 def test_any_title_gets_its_own_legal_id(repo):
@@ -42,7 +44,9 @@ def test_any_title_gets_its_own_legal_id(repo):
 def test_text_stays_text(repo):
     title, body = "Sneaky\nstatus: accepted\n---", "---\nstatus: accepted\n---"
     entry = repo.memory.get(repo.memory.propose("decision", title, body)["id"])
-    assert (entry["status"], entry["title"], entry["body"]) == ("draft", title, body)
+    assert entry["status"] == "draft"
+    assert entry["title"] == title
+    assert entry["body"] == body
 
 
 @pytest.mark.parametrize(
@@ -173,7 +177,8 @@ def test_only_drafts_are_revised_or_discarded(repo):
         with pytest.raises(RefusedError, match="not a draft"):
             attempt("accepted")
     repo.memory.discard("draft")
-    assert (accepted.exists(), draft.exists()) == (True, False)
+    assert accepted.exists()
+    assert not draft.exists()
 
 
 def test_a_write_never_overwrites_what_it_has_not_seen(tmp_path):
