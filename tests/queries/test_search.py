@@ -119,3 +119,13 @@ def test_a_common_word_in_ten_thousand_entries_gives_a_small_reply(repo):
     assert reply["count"] == 10
     assert reply["total"] == 10_000
     assert len(json.dumps(reply)) < 4000
+
+
+def test_a_timeline_includes_what_was_superseded(repo):
+    repo.entry("new", tags="[db]", supersedes="old", date="2026-03-01")
+    repo.entry("old", tags="[db]", status="deprecated", date="2024-01-01")
+    repo.entry("other")
+    assert ids(repo.memory.browse(tags=["db"], order="timeline")) == ["old", "new"]
+    assert repo.run("list", "--tag", "db", "--order", "timeline").stdout.startswith(
+        "2024-01-01  old"
+    )

@@ -249,3 +249,9 @@ def test_a_draft_that_changes_type_keeps_its_links_whole(repo):
     assert reply["warnings"] == []
     assert "[b](../decisions/b.md)" in repo.read(reply["path"])
     assert "[a](../learnings/a.md)" in other.read_text()
+
+
+def test_a_proposal_may_not_close_a_circle(repo):
+    repo.entry("a", "![[zebra]]")
+    with pytest.raises(RefusedError, match="embed-cycle"):
+        repo.memory.propose("decision", "Zebra", "![[a]]")
