@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import Repo
+from tests.support import ROOT, Repo
 
 # Models are shared with the user's own downloads, so that each is fetched once.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
@@ -43,3 +43,28 @@ def repo(tmp_path, monkeypatch):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture
+def change(repo):
+    """A branch that does one of everything."""
+    repo.write("src/pool.py", "def open_pool(): ...\n")
+    repo.write("src/old.py")
+    for name in "edited", "deprecated", "deleted", "verified", "silenced":
+        repo.entry(name)
+    repo.entry("accepted", status="draft")
+    repo.entry("governs", "Use `open_pool` and `src/old.py`.", related_paths="[src/**]")
+    repo.entry("old-debt", related_paths="[gone/**]")
+    repo.commit()
+    repo.git("switch", "--create", "feature")
+    repo.entry("added", "The whole draft.", status="draft", related_paths="[src/**]")
+    repo.entry("edited", "Because not.")
+    repo.entry("silenced", "Because.\n<!-- repomem-ignore: dead-glob -->")
+    repo.git("rm", f"{ROOT}/decisions/deleted.md", "src/old.py")
+    repo.memory.accept("accepted")
+    repo.memory.deprecate("deprecated", "Too slow")
+    repo.memory.verify("verified")
+    repo.config('[rules]\nunused-ignore = "off"')
+    repo.write("src/pool.py", "def connect(): ...\n")
+    repo.commit()
+    return repo
