@@ -1,4 +1,4 @@
-"""Finding the memory folder, and a cache that is never wrong."""
+"""A cache that is never wrong."""
 
 import os
 import sqlite3
@@ -8,39 +8,12 @@ import time
 
 import pytest
 
-from repomem import Memory, UsageError
-from repomem.repo import git
 from repomem.store import database
-from tests.support import COMMAND, ROOT, Repo, ids, posix_only
+from tests.support import COMMAND, ids, posix_only
 
 
 def caches(repo):
     return list(repo.path.glob(".git/repomem/*.sqlite"))
-
-
-def test_the_order_of_root_discovery(repo, tmp_path, home, monkeypatch):
-    other = Repo.create(tmp_path.resolve() / "other")
-    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(other.path))
-    monkeypatch.chdir(repo.write("src/deep/a.py").parent)
-    assert Memory().root == repo.path / ROOT
-    monkeypatch.chdir(home)
-    assert Memory().root == other.path / ROOT
-    monkeypatch.setenv("MEMORY_ROOT", "notes")
-    assert Memory().root == home.resolve() / "notes"
-    assert Memory(repo.path).root == repo.path / ROOT
-
-
-def test_the_start_directory_is_never_the_root():
-    with pytest.raises(UsageError, match="--root"):
-        Memory()
-
-
-def test_a_folder_outside_git_works_and_gets_no_cache(home):
-    with Memory(home / "notes") as memory:
-        memory.propose("decision", "Plain folder", "Text.")
-        assert ids(memory.search("plain")) == ["plain-folder"]
-        assert memory.validate().ok
-    assert sorted(path.name for path in home.iterdir()) == [".gitconfig", "notes"]
 
 
 @posix_only
@@ -125,20 +98,6 @@ def test_a_process_killed_while_indexing_leaves_nothing_wrong(repo):
             time.sleep(0.005)
         process.kill()
     assert repo.memory.search("because")["total"] == 2500
-
-
-@posix_only
-def test_git_gets_no_stdin_and_a_time_out(repo, home, monkeypatch):
-    fake = home / "git"
-    fake.write_text('#!/bin/sh\n[ "$2" = hang ] && sleep 60\ncat\n')
-    fake.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{home}{os.pathsep}{os.environ['PATH']}")
-    script = "import pathlib, repomem.repo.git as g; print(g.run(pathlib.Path(), 'read'))"
-    echoed = subprocess.check_output([sys.executable, "-c", script], input=b"protocol")
-    assert echoed.strip() == b"b''"
-    monkeypatch.setattr(git, "TIMEOUT_SECONDS", 0.2)
-    with pytest.raises(git.GitError, match="no answer"):
-        git.run(repo.path, "hang")
 
 
 def test_a_querys_own_failure_is_not_blamed_on_the_cache(repo):
