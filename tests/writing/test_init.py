@@ -1,0 +1,41 @@
+"""`init`: starting a memory folder, and adding its pre-commit hook."""
+
+import pytest
+import yaml
+
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "",
+        "# Ours\r\nrepos: []\r\n",
+        "fail_fast: true",
+        "repos:\n- repo: local  # ours\n  hooks:\n  - id: a\n\n# Last\nfail_fast: true\n",
+        "repos:\n    -   repo: local\n        hooks:\n        -   id: a\n            args: [x]",
+    ],
+)
+def test_init_adds_its_hook_once_and_keeps_the_rest(repo, config):
+    file = repo.write(".pre-commit-config.yaml", config)
+    repo.run("init", "--pre-commit")
+    repo.run("init", "--pre-commit")
+    hooks = [hook["id"] for r in yaml.safe_load(file.read_bytes())["repos"] for hook in r["hooks"]]
+    assert hooks == ["a"] * ("id: a" in config) + ["repomem-validate"]
+    assert set(config.replace(" []", "").splitlines()) <= set(file.read_text().splitlines())
+
+
+@pytest.mark.parametrize("config", ["repos: [", "repos: [{repo: local, hooks: []}]", "- a"])
+def test_init_refuses_a_config_that_it_cannot_extend(repo, config):
+    file = repo.write(".pre-commit-config.yaml", config)
+    assert repo.run("init", "--pre-commit").exit_code == 1
+    assert file.read_text() == config
+
+
+def test_init_tells_a_project_from_a_memory_folder(repo):
+    repo.write("packages/api/main.py")
+    for root in "packages/api", "docs/memory":
+        assert repo.run("init", "--root", root).exit_code == 0
+        assert repo.run("validate", "--root", root).exit_code == 0
+    assert (repo.path / "packages/api" / ROOT / "decisions").is_dir()
+    assert (repo.path / "docs/memory/decisions").is_dir()
