@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, takewhile
 from typing import NamedTuple
 
 from repomem.base.text import one_line, plural, printable
@@ -19,6 +19,8 @@ MOST_CONSIDERED = 600
 # Clients may take orders in hook output for an injection, so these are statements.
 _OPENING = "The team's reviewed memory (repomem) has entries for the files in use."
 _CUT_SHORT = "\n[Cut short; get_memory has the rest.]"
+_SENTENCE_END = r"(?<=[.!?] )|(?<=[.!?]\n)|(?<=。)"
+_WORD_END = r"(?<=[\s\u3040-\u9fff])"  # Chinese and Japanese have no spaces.
 
 
 class Candidate(NamedTuple):
@@ -60,11 +62,10 @@ def compose(waiting: list[Candidate]) -> tuple[str, list[Candidate]]:
     sizes = sorted(budget.as_json("".join(candidate.passages)) + 2 for candidate in first)
     share = max(((spare - sum(sizes[:n])) // len(sizes[n:]) for n in range(len(sizes))), default=0)
     items = budget.fit([part(candidate, share) for candidate in first], room)
-    if more := len(waiting) - len(items):
-        note = (
-            f"At least {plural(more, 'further entry')} did not fit; memory_for_path lists them all."
-        )
-    text = "\n\n".join([_OPENING, *items, *([note] if more else [])])
+    text = "\n\n".join([_OPENING, *items])
+    if len(waiting) > len(items):
+        more = plural(len(waiting) - len(items), "further entry")
+        text += f"\n\nAt least {more} did not fit; memory_for_path lists them all."
     return text if items else "", first[: len(items)]
 
 
@@ -81,14 +82,10 @@ def _body(passages: tuple[str, ...], limit: int) -> str:
     """As much of a body as fits, with a note if it was cut."""
     if budget.as_json(whole := f"\n{''.join(passages).strip()}".rstrip()) <= limit:
         return whole
+    # A first paragraph that is too long by itself ends after a sentence, or else after a word.
     opening = "".join(passages[:1])
-    # A first paragraph that is too long by itself ends after one of its sentences.
-    sentences = (
-        ()
-        if re.search("```|~~~", opening)
-        else re.split(r"(?<=[.!?。] )|(?<=[.!?]\n)|(?<=。)", opening)
-    )
-    for pieces in passages, sentences:
+    ends = () if re.search("```|~~~", opening) else (_SENTENCE_END, _WORD_END)
+    for pieces in chain([passages], (re.split(end, opening.strip()) for end in ends)):
         cuts = (f"\n{text.strip()}{_CUT_SHORT}" for text in accumulate(pieces))
         if fitting := list(takewhile(lambda text: budget.as_json(text) <= limit, cuts)):
             return fitting[-1]

@@ -36,6 +36,13 @@ def test_a_long_entry_is_cut_where_a_paragraph_item_or_sentence_ends(repo, separ
     assert text.endswith("many sentences.\n[Cut short; get_memory has the rest.]")
 
 
+@pytest.mark.parametrize("piece", ["word ", "| a | b |\n", "连接池"])
+def test_text_with_no_sentence_end_is_cut_after_a_word(repo, piece):
+    kept, _, note = pushed(repo, piece * 1000).rpartition("\n")
+    assert kept.startswith(piece * 20)
+    assert note == "[Cut short; get_memory has the rest.]"
+
+
 def test_a_command_loads_only_what_it_runs(repo):
     repo.entry("a", related_paths="[src/**]")
     repo.memory.browse()
