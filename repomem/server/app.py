@@ -19,8 +19,7 @@ from repomem.clients import assets
 from repomem.errors import RepomemError, UsageError
 from repomem.memory import Memory
 from repomem.repo.location import locate
-from repomem.server import arguments, tools
-from repomem.server.background import BackgroundValidator
+from repomem.server import arguments, background, tools
 from repomem.server.tools import Tool
 
 _ENTRY_URI = "repomem://entry/"
@@ -33,16 +32,15 @@ def build(
 ) -> Server[Any]:
     # Opened at the first call: the handshake must succeed even where there is no repository.
     memory = cache(partial(Memory, root, private=private))
-    validator = BackgroundValidator(root)
     all_tools = tools.TOOLS + (_session_tools(root) if sessions else ())
     offered = {t.name: t for t in all_tools if t.effect == "reads" or not read_only}
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_describe(tool) for tool in offered.values()])
 
-    async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         result = await anyio.to_thread.run_sync(_call, memory, offered, params)
-        validator.request()
+        context.lifespan_context.set()  # Asks for a background validation.
         return result
 
     async def list_resources(_context: Any, params: Any) -> types.ListResourcesResult:
@@ -75,6 +73,7 @@ def build(
         "repomem",
         version=__version__,
         instructions=tools.READ_ONLY_INSTRUCTIONS if read_only else tools.INSTRUCTIONS,
+        lifespan=lambda _server: background.validating(root),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,

@@ -4,13 +4,15 @@
 thread would hold the GIL, and look-ups would wait for it after each `stat`.
 """
 
-import atexit
+import asyncio
 import os
-import subprocess
 import sys
-import threading
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from subprocess import DEVNULL
+
+import anyio
 
 from repomem.errors import RepomemError
 from repomem.repo.location import Location, locate
@@ -19,32 +21,31 @@ _REST_FACTOR = 9
 _POLL_SECONDS = 3
 
 
-class BackgroundValidator:
-    """Validates on request and when git's index changes, for at most a tenth of the time.
+@asynccontextmanager
+async def validating(root: str | None) -> AsyncIterator[asyncio.Event]:
+    """Validate when the event is set or git's index changes, for at most a tenth of the time.
 
     It starts without a request, since hooks show its findings to agents that call no tool.
     """
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(_work, root, requested := asyncio.Event())
+        yield requested
+        tasks.cancel_scope.cancel()  # This also kills a `validate` that is under way.
 
-    def __init__(self, root: str | None) -> None:
-        self._root = root
-        self._requested = threading.Event()
-        threading.Thread(target=self._work, name="repomem validate", daemon=True).start()
 
-    def request(self) -> None:
-        self._requested.set()
-
-    def _work(self) -> None:
-        validated = None
-        while True:
-            if is_requested := self._requested.wait(_POLL_SECONDS):
-                self._requested.clear()
-            started = time.monotonic()
-            with suppress(RepomemError, OSError):  # The tools report what is wrong.
-                location = locate(self._root)
-                if (stamp := _index_stamp(location)) != validated or is_requested:
-                    validated = stamp
-                    _validate(location)
-            time.sleep(_REST_FACTOR * (time.monotonic() - started))
+async def _work(root: str | None, requested: asyncio.Event) -> None:
+    validated = None
+    while True:
+        with anyio.move_on_after(_POLL_SECONDS):
+            await requested.wait()
+        is_requested, started = requested.is_set(), time.monotonic()
+        requested.clear()
+        with suppress(RepomemError, OSError):  # The tools report what is wrong.
+            location = locate(root)
+            if (stamp := _index_stamp(location)) != validated or is_requested:
+                validated = stamp
+                await _validate(location)
+        await anyio.sleep(_REST_FACTOR * (time.monotonic() - started))
 
 
 def _index_stamp(location: Location) -> int | None:
@@ -53,13 +54,8 @@ def _index_stamp(location: Location) -> int | None:
     return None
 
 
-def _validate(location: Location) -> None:
-    if not location.git_dir or not os.access(location.git_dir, os.W_OK):
-        return  # The findings could not be cached.
-    if not location.root.is_dir():
-        return
-    command = [sys.executable, "-P", "-m", "repomem", "validate", f"--root={location.root}"]
-    nowhere = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere) as process:
-        atexit.register(process.kill)
-    atexit.unregister(process.kill)
+async def _validate(location: Location) -> None:
+    can_cache = location.git_dir and os.access(location.git_dir, os.W_OK)
+    if can_cache and location.root.is_dir():
+        command = [sys.executable, "-P", "-m", "repomem", "validate", f"--root={location.root}"]
+        await anyio.run_process(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, check=False)

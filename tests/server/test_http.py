@@ -2,12 +2,13 @@
 
 import os
 
+import anyio
 import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from repomem.server import http
+from repomem.server import app, background, http
 from tests.support import call, ids, listening
 
 pytestmark = pytest.mark.anyio
@@ -52,3 +53,17 @@ async def test_another_address_needs_a_token_and_is_read_only(repo, monkeypatch,
     repo.run("serve", "--http", "0.0.0.0:1", *flags)
     async with Client(built[0]) as client:
         assert ("propose_memory" in [t.name for t in (await client.list_tools()).tools]) == writes
+
+
+async def test_background_validation_ends_with_the_server(repo, monkeypatch):
+    monkeypatch.setattr(background, "_POLL_SECONDS", 0.01)
+    monkeypatch.setattr(background, "_REST_FACTOR", 0)
+    polled = []
+    monkeypatch.setattr(background, "_index_stamp", polled.append)
+    async with Client(app.build(None, read_only=True, sessions=False)):
+        with anyio.fail_after(60):
+            while not polled:
+                await anyio.sleep(0.01)
+    polled.clear()
+    await anyio.sleep(0.2)
+    assert polled == []
