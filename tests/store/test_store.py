@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from repomem.errors import UsageError
 from repomem.store import database
 from tests.support import COMMAND, ids, posix_only
 
