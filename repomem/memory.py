@@ -8,24 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from repomem import results
 from repomem.entries.model import Entry
 from repomem.repo.location import locate
-from repomem.results import (
-    Briefing,
-    Changed,
-    EntryReply,
-    ExportReport,
-    Hits,
-    ImportReport,
-    Listing,
-    Log,
-    Proposed,
-    Renamed,
-    Report,
-    Review,
-    SearchHits,
-    Status,
-)
 from repomem.store import selection
 from repomem.store.selection import Filter
 from repomem.store.store import Store
@@ -67,7 +52,7 @@ class Memory:
         library: str | None = None,
         limit: int = 10,
         wait: bool = True,
-    ) -> SearchHits:
+    ) -> results.SearchHits:
         """The entries that match a query best.
 
         Without `wait`, a semantic model loads and indexes in the background, while words answer.
@@ -83,7 +68,7 @@ class Memory:
         library: str | None = None,
         limit: int = 20,
         offset: int = 0,
-    ) -> Hits:
+    ) -> results.Hits:
         """The entries that govern any of the paths: absolute, or from the repository root."""
         from repomem.queries import by_path
 
@@ -92,13 +77,13 @@ class Memory:
 
     def get(
         self, id: str, *, section: str | None = None, mode: str = "full", library: str | None = None
-    ) -> EntryReply:
+    ) -> results.EntryReply:
         """An entry or a section: `full` with embeds expanded, `raw` as written, or `outline`."""
         from repomem.queries import by_id
 
         return self._store.run(by_id.get, id, section, mode, library)
 
-    def brief(self, *paths: str | os.PathLike[str]) -> Briefing:
+    def brief(self, *paths: str | os.PathLike[str]) -> results.Briefing:
         """What an agent should know before working on the paths, by default the changed files."""
         from repomem.queries import briefing
 
@@ -116,7 +101,7 @@ class Memory:
         strict: bool = False,
         no_drafts: bool = False,
         fix: bool = False,
-    ) -> Report:
+    ) -> results.Report:
         """Run every rule. With `files`, report on those alone."""
         from repomem.lint import engine
 
@@ -127,19 +112,19 @@ class Memory:
 
         return fixes.fix(self._store, options)
 
-    def review(self, base: str) -> Review:
+    def review(self, base: str) -> results.Review:
         """What has happened to memory, and to the code it governs, since the merge base."""
         from repomem.queries import review
 
         return self._store.run(review.review, base)
 
-    def status(self) -> Status:
+    def status(self) -> results.Status:
         """Counts, and what needs attention."""
         from repomem.queries import status
 
         return self._store.run(status.status)
 
-    def log(self, id: str) -> Log:
+    def log(self, id: str) -> results.Log:
         """An entry's history in git, and its chain of superseding entries."""
         from repomem.queries import log
 
@@ -158,7 +143,7 @@ class Memory:
         when: str | None = None,
         source: str | None = None,
         library: str | None = None,
-    ) -> Proposed:
+    ) -> results.Proposed:
         """Write a new draft. With no body, it starts from the type's template."""
         from repomem.writing import drafts, plan
 
@@ -180,7 +165,7 @@ class Memory:
         scope: str | None = None,
         when: str | None = None,
         source: str | None = None,
-    ) -> Proposed:
+    ) -> results.Proposed:
         """Change the given parts of a draft, which keeps its id. An empty value removes a field."""
         from repomem.writing import drafts, plan
 
@@ -189,31 +174,33 @@ class Memory:
         fields |= {"when": when, "source": source}
         return plan.commit(self._store, drafts.revise, id, fields, body)
 
-    def discard(self, id: str) -> Changed:
+    def discard(self, id: str) -> results.Changed:
         """Delete a draft."""
         from repomem.writing import drafts, plan
 
         return plan.commit(self._store, drafts.discard, id)
 
-    def accept(self, *ids: str) -> list[Changed]:
+    def accept(self, *ids: str) -> list[results.Changed]:
         """Accept entries, and deprecate those that they supersede."""
         from repomem.writing import lifecycle, plan
 
         return plan.commit(self._store, lifecycle.accept, ids)
 
-    def verify(self, *ids: str) -> list[Changed]:
+    def verify(self, *ids: str) -> list[results.Changed]:
         """Record that entries were checked against the code today."""
         from repomem.writing import lifecycle, plan
 
         return plan.commit(self._store, lifecycle.verify, ids)
 
-    def deprecate(self, id: str, reason: str, *, superseded_by: str | None = None) -> Changed:
+    def deprecate(
+        self, id: str, reason: str, *, superseded_by: str | None = None
+    ) -> results.Changed:
         """Mark an entry as no longer true. Its text stays."""
         from repomem.writing import lifecycle, plan
 
         return plan.commit(self._store, lifecycle.deprecate, id, reason, superseded_by)
 
-    def rename(self, id: str, new_id: str, *, type: str | None = None) -> Renamed:
+    def rename(self, id: str, new_id: str, *, type: str | None = None) -> results.Renamed:
         """Move an entry's file, and rewrite every reference to it."""
         from repomem.writing import plan, rename
 
@@ -225,7 +212,7 @@ class Memory:
         kind: str | None = None,
         keep_status: bool = False,
         dry_run: bool = False,
-    ) -> ImportReport:
+    ) -> results.ImportReport:
         """Turn ADRs and agents' rule files into entries. With no paths, find the usual ones."""
         from repomem.writing import importing, plan
 
@@ -234,7 +221,7 @@ class Memory:
             self._store, importing.plan, given, kind, keep_status=keep_status, dry_run=dry_run
         )
 
-    def export(self, *targets: str, check: bool = False) -> ExportReport:
+    def export(self, *targets: str, check: bool = False) -> results.ExportReport:
         """Write accepted entries as tools' rule files. By default, for those that have some."""
         from repomem.writing import exporting, plan
 
@@ -251,7 +238,7 @@ class Memory:
         order: str = "newest",
         limit: int = 50,
         offset: int = 0,
-    ) -> Listing:
+    ) -> results.Listing:
         """A page of the entries that pass the filters, with their tags counted."""
         from repomem.queries import by_filter
 

@@ -1,6 +1,7 @@
 """Commands that move memory in from other tools' files, and out to them."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -18,16 +19,8 @@ TARGETS = ("claude", "cursor", "copilot", "kiro", "agents-md")
 @click.option("--from", "kind", type=click.Choice(KINDS), help="Default: told from each path.")
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
 @click.option("--keep-status", is_flag=True, help="Keep accepted ADRs and live rules accepted.")
-@options.text_or_json
-@options.memory
-def import_files(
-    memory: Memory,
-    paths: tuple[str, ...],
-    kind: str | None,
-    dry_run: bool,
-    keep_status: bool,
-    output: str,
-) -> None:
+@options.memory_and_format
+def import_files(memory: Memory, paths: tuple[str, ...], output: str, **how: Any) -> None:
     """Turn ADRs and agents' rule files into drafts.
 
     With no PATH, it looks in the usual places. The sources are never changed.
@@ -35,7 +28,7 @@ def import_files(
     \b
     Example: repomem import docs/adr --keep-status
     """
-    report = memory.import_files(*paths, kind=kind, dry_run=dry_run, keep_status=keep_status)
+    report = memory.import_files(*paths, **how)
     if output == "json":
         out.as_json(report)
         return
@@ -43,16 +36,15 @@ def import_files(
         out.say(f"{file['source']} → {file['id']}")
     for other in report["skipped"]:
         out.say(f"Skipped {other['source']}: {other['reason']}")
-    for warning in report["warnings"]:
-        out.say(f"warning: {warning}", err=True)
+    out.warnings(report["warnings"])
     if not report["imported"] and not report["skipped"]:
         out.say("Found nothing to import. Name a PATH, and its format with --from.")
         return
     imported, skipped = len(report["imported"]), len(report["skipped"])
     summary = f"{plural(imported, 'entry')}; skipped {plural(skipped, 'file')}."
-    if imported and not dry_run:
+    if imported and not how["dry_run"]:
         summary += " `repomem list --status draft` shows what awaits review."
-    out.say(f"{'Would import' if dry_run else 'Imported'} {summary}")
+    out.say(f"{'Would import' if how['dry_run'] else 'Imported'} {summary}")
 
 
 @click.command()
@@ -66,8 +58,7 @@ def import_files(
 @click.option(
     "--check", is_flag=True, help="Write nothing, and exit 1 if the export is out of date."
 )
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def export(memory: Memory, targets: tuple[str, ...], check: bool, output: str) -> None:
     """Write accepted entries as a tool's own rule files.
 
@@ -78,8 +69,7 @@ def export(memory: Memory, targets: tuple[str, ...], check: bool, output: str) -
     if output == "json":
         out.as_json(report)
     else:
-        for warning in report["warnings"]:
-            out.say(f"warning: {warning}", err=True)
+        out.warnings(report["warnings"])
         lines = [f"{'Out of date:' if check else 'Wrote'} {path}" for path in report["written"]]
         lines += [f"{'Left over:' if check else 'Removed'} {path}" for path in report["removed"]]
         if not report["ok"]:

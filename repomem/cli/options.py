@@ -69,9 +69,13 @@ def formats(*names: str) -> Callable[[Command], Command]:
 
 
 text_or_json = formats("text", "json")
+
+
+def memory_and_format(command: Command) -> Command:
+    return text_or_json(memory(command))
+
+
 TYPE = click.Choice(TYPES, case_sensitive=False)
-
-
 library = click.option("--library", help="Only this library. The repository's own is `repo`.")
 
 

@@ -32,11 +32,21 @@ def as_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2))
 
 
-def message(reply: Mapping[str, Any], output: str) -> None:
+def result(reply: object, output: str, *lines: str) -> None:
+    """The reply as JSON if that was asked for, else the lines."""
     if output == "json":
         as_json(reply)
     else:
-        say(reply["message"])
+        say("\n".join(lines))
+
+
+def message(reply: Mapping[str, Any], output: str) -> None:
+    result(reply, output, reply["message"])
+
+
+def warnings(texts: Sequence[str]) -> None:
+    for text in texts:
+        say(f"warning: {text}", err=True)
 
 
 def hits(reply: Hits, output: str, *, snippets: bool = True) -> None:

@@ -21,8 +21,7 @@ _SHOWN_APART = ("title", "body", "outline", "warnings", "skipped", "skipped_tota
 @click.argument("query", nargs=-1, required=True)
 @options.filters
 @options.limit(10)
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def search(memory: Memory, query: tuple[str, ...], output: str, **filters: Any) -> None:
     """Search titles, tags and text, best match first.
 
@@ -39,8 +38,7 @@ def search(memory: Memory, query: tuple[str, ...], output: str, **filters: Any) 
 @options.library
 @options.limit(20)
 @options.offset
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def for_path(memory: Memory, paths: tuple[str, ...], output: str, **page: Any) -> None:
     """Show the entries that govern files or folders.
 
@@ -74,8 +72,7 @@ def from_here(memory: Memory, paths: Sequence[str]) -> list[str]:
     help="With embeds expanded (the default), as headings with sizes, or as written.",
 )
 @options.library
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def show(memory: Memory, id: str, output: str, **how: Any) -> None:
     """Show one entry.
 
@@ -103,8 +100,7 @@ def show(memory: Memory, id: str, output: str, **how: Any) -> None:
 @click.option("--order", type=click.Choice(list(ORDERS)), default="newest", help="How to sort.")
 @options.limit(50)
 @options.offset
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def list_entries(memory: Memory, output: str, **filters: Any) -> None:
     """List entries.
 
@@ -116,29 +112,27 @@ def list_entries(memory: Memory, output: str, **filters: Any) -> None:
 
 @click.command()
 @options.entry_id
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def log(memory: Memory, id: str, output: str) -> None:
     """Show who proposed, accepted and changed an entry.
 
     \b
     Example: repomem log use-postgres
     """
-    life = memory.log(id)
+    history = memory.log(id)
     if output == "json":
-        out.as_json(life)
+        out.as_json(history)
         return
-    for event in life["events"]:
+    for event in history["events"]:
         commit = f"{event['author']}  {event['commit'][:8]}  {event['subject']}".strip()
         out.say(f"{event['date']:<12}{event['action']:<12}{commit or 'not committed'}")
-    if len(life["chain"]) > 1:
-        out.section("Superseding, oldest first", life["chain"])
+    if len(history["chain"]) > 1:
+        out.section("Superseding, oldest first", history["chain"])
 
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def brief(memory: Memory, paths: tuple[str, ...], output: str) -> None:
     """Show the briefing that an agent gets at start-up.
 
@@ -148,10 +142,7 @@ def brief(memory: Memory, paths: tuple[str, ...], output: str) -> None:
     Example: repomem brief src/db
     """
     briefing = memory.brief(*from_here(memory, paths))
-    if output == "json":
-        out.as_json(briefing)
-    else:
-        out.say(briefing["briefing"])
+    out.result(briefing, output, briefing["briefing"])
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """`repomem sessions`. Running any of these opts this clone in."""
 
-from collections.abc import Mapping
+from functools import wraps
 from typing import Any
 
 import click
@@ -24,16 +24,19 @@ def sessions() -> None:
     """
 
 
-def _opted_in(root: str | None) -> Location:
-    from repomem.sessions import storage
+def _opted_in(command: options.Command) -> options.Command:
+    """Adds `--root` and `--format`. Passes the `Location`, and only the options that were given."""
 
-    location = locate(root)
-    storage.opened(location)
-    return location
+    @options.text_or_json
+    @options.root
+    @wraps(command)
+    def with_location(root: str | None, **values: Any) -> None:
+        from repomem.sessions import storage
 
+        storage.opened(location := locate(root))
+        command(location, **{name: value for name, value in values.items() if value is not None})
 
-def _given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
+    return with_location
 
 
 @sessions.command()
@@ -45,9 +48,8 @@ def _given(values: Mapping[str, Any]) -> dict[str, Any]:
 )
 @click.option("--warning", "warnings", multiple=True, help="Something to beware of. Repeatable.")
 @click.option("--next-focus", help="What to do first.")
-@options.text_or_json
-@options.root
-def handoff(root: str | None, output: str, **notes: Any) -> None:
+@_opted_in
+def handoff(location: Location, output: str, **notes: Any) -> None:
     """Leave notes for the next session on this branch.
 
     \b
@@ -55,7 +57,7 @@ def handoff(root: str | None, output: str, **notes: Any) -> None:
     """
     from repomem.sessions import handoffs
 
-    out.message(handoffs.save(_opted_in(root), **_given(notes)), output)
+    out.message(handoffs.save(location, **notes), output)
 
 
 @sessions.command()
@@ -64,9 +66,8 @@ def handoff(root: str | None, output: str, **notes: Any) -> None:
 @_AGENT
 @click.option("--messages", type=click.IntRange(1), help="At most this many. Default: 80.")
 @click.option("--characters", type=click.IntRange(1), help="At most this many. Default: 120,000.")
-@options.text_or_json
-@options.root
-def capture(root: str | None, output: str, **which: Any) -> None:
+@_opted_in
+def capture(location: Location, output: str, **which: Any) -> None:
     """Save the last stretch of a conversation.
 
     \b
@@ -74,7 +75,7 @@ def capture(root: str | None, output: str, **which: Any) -> None:
     """
     from repomem.sessions import captures
 
-    out.message(captures.capture(_opted_in(root), **_given(which)), output)
+    out.message(captures.capture(location, **which), output)
 
 
 @sessions.command()
@@ -82,9 +83,8 @@ def capture(root: str | None, output: str, **which: Any) -> None:
 @click.option("--since", help="A date, or a span such as 7d.")
 @_AGENT
 @options.limit(10)
-@options.text_or_json
-@options.root
-def search(root: str | None, query: tuple[str, ...], output: str, **filters: Any) -> None:
+@_opted_in
+def search(location: Location, query: tuple[str, ...], output: str, **filters: Any) -> None:
     """Search past conversations about this repository.
 
     \b
@@ -92,14 +92,13 @@ def search(root: str | None, query: tuple[str, ...], output: str, **filters: Any
     """
     from repomem.sessions import recall
 
-    _rows(recall.search(_opted_in(root), " ".join(query), **_given(filters)), output)
+    _rows(recall.search(location, " ".join(query), **filters), output)
 
 
 @sessions.command("list")
 @options.limit(30)
-@options.text_or_json
-@options.root
-def list_sessions(root: str | None, limit: int, output: str) -> None:
+@_opted_in
+def list_sessions(location: Location, limit: int, output: str) -> None:
     """List transcripts, captures and handoffs, newest first.
 
     \b
@@ -107,7 +106,7 @@ def list_sessions(root: str | None, limit: int, output: str) -> None:
     """
     from repomem.sessions import recall
 
-    _rows(recall.inventory(_opted_in(root), limit), output)
+    _rows(recall.inventory(location, limit), output)
 
 
 def _rows(reply: dict[str, Any], output: str) -> None:
@@ -139,9 +138,8 @@ def _rows(reply: dict[str, Any], output: str) -> None:
     help="How much to show.",
 )
 @options.offset
-@options.text_or_json
-@options.root
-def show(root: str | None, id: str, mode: str, offset: int, output: str) -> None:
+@_opted_in
+def show(location: Location, id: str, mode: str, offset: int, output: str) -> None:
     """Read a transcript, capture or handoff.
 
     \b
@@ -149,7 +147,7 @@ def show(root: str | None, id: str, mode: str, offset: int, output: str) -> None
     """
     from repomem.sessions import reading
 
-    reply = reading.read(_opted_in(root), id, mode, offset)
+    reply = reading.read(location, id, mode, offset)
     if output == "json":
         out.as_json(reply)
         return
@@ -172,9 +170,8 @@ def show(root: str | None, id: str, mode: str, offset: int, output: str) -> None
     show_default=True,
     help="0 removes everything.",
 )
-@options.text_or_json
-@options.root
-def prune(root: str | None, days: int, output: str) -> None:
+@_opted_in
+def prune(location: Location, days: int, output: str) -> None:
     """Remove old handoffs, captures and indexed messages.
 
     The clients' own transcripts are never touched.
@@ -184,8 +181,6 @@ def prune(root: str | None, days: int, output: str) -> None:
     """
     from repomem.sessions import recall
 
-    removed = recall.prune(_opted_in(root), days)
-    if output == "json":
-        out.as_json(removed)
-    else:
-        out.say(f"Removed {', '.join(plural(n, name[:-1]) for name, n in removed.items())}.")
+    removed = recall.prune(location, days)
+    counts = ", ".join(plural(count, name[:-1]) for name, count in removed.items())
+    out.result(removed, output, f"Removed {counts}.")

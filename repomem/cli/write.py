@@ -24,8 +24,7 @@ from repomem.results import Changed
 @click.option("--when", help="One line on when to recall it.")
 @click.option("--source", help="The path or URL that it came from.")
 @click.option("--library", help="`personal` keeps it private to you, across repositories.")
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def new(
     memory: Memory, type: str, title: str, body: str | None, output: str, **fields: Any
 ) -> None:
@@ -43,8 +42,7 @@ def new(
     out.say(f"Created the draft {reply['path']}")
     for hit in reply["similar"]:
         out.say(f"Similar: {hit['id']} ({hit['status']})")
-    for warning in reply["warnings"]:
-        out.say(f"warning: {warning}", err=True)
+    out.warnings(reply["warnings"])
     out.say(f"Once it is reviewed: repomem accept {reply['id']}")
 
 
@@ -57,8 +55,7 @@ def _stdin() -> str:
 
 @click.command()
 @options.entry_ids
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def accept(memory: Memory, ids: tuple[str, ...], output: str) -> None:
     """Accept drafts, and retire the entries that they supersede.
 
@@ -72,8 +69,7 @@ def accept(memory: Memory, ids: tuple[str, ...], output: str) -> None:
 @options.entry_id
 @click.option("--reason", required=True, help="Why it no longer holds.")
 @click.option("--superseded-by", metavar="ID", help="The entry that replaces it.")
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def deprecate(memory: Memory, id: str, reason: str, superseded_by: str | None, output: str) -> None:
     """Mark an entry as no longer true, keeping its text.
 
@@ -85,8 +81,7 @@ def deprecate(memory: Memory, id: str, reason: str, superseded_by: str | None, o
 
 @click.command()
 @options.entry_ids
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def verify(memory: Memory, ids: tuple[str, ...], output: str) -> None:
     """Record that you checked entries against the code today.
 
@@ -100,8 +95,7 @@ def verify(memory: Memory, ids: tuple[str, ...], output: str) -> None:
 
 @click.command()
 @options.entry_id
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def discard(memory: Memory, id: str, output: str) -> None:
     """Delete a draft.
 
@@ -115,8 +109,7 @@ def discard(memory: Memory, id: str, output: str) -> None:
 @options.entry_id
 @click.argument("new")
 @click.option("--type", type=options.TYPE, help="Change its type, and so its folder.")
-@options.text_or_json
-@options.memory
+@options.memory_and_format
 def rename(memory: Memory, id: str, new: str, type: str | None, output: str) -> None:
     """Give an entry a new id, and update what points to it.
 
@@ -126,14 +119,8 @@ def rename(memory: Memory, id: str, new: str, type: str | None, output: str) -> 
     Example: repomem rename use-postgres primary-store
     """
     reply = memory.rename(id, new, type=type)
-    out.message(reply, output)
-    if output == "text":
-        for path in reply["updated"]:
-            out.say(f"Updated {path}")
+    out.result(reply, output, reply["message"], *(f"Updated {path}" for path in reply["updated"]))
 
 
 def _report_all(replies: list[Changed], output: str) -> None:
-    if output == "json":
-        out.as_json({"results": replies})
-    else:
-        out.say("\n".join(reply["message"] for reply in replies))
+    out.result({"results": replies}, output, *(reply["message"] for reply in replies))

@@ -102,9 +102,8 @@ def _client_checks(location: Location, client: Client, sample: str | None) -> It
     if client.hooks_style == "plugin" and (location.repo / client.hooks_file).exists():
         hooks = [(e, f"repomem hook {e} --agent {client.name}") for e in ("session-start", "file")]
     for event, command in hooks:
-        yield _check_hook(
-            location.repo, f"{client.name} hook {event}", event, command, sample, again
-        )
+        name = f"{client.name} hook {event}"
+        yield _check_hook(location.repo, name, event, command, sample, again)
 
 
 def _commands(value: Any) -> Iterator[str]:

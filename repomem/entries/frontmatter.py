@@ -45,6 +45,10 @@ class Document(NamedTuple):
     def body(self) -> str:
         return self.text[self.body_start :]
 
+    def value(self, name: str) -> object:
+        """A field as it is written, or None if it is absent."""
+        return self.fields[name][1].data() if name in self.fields else None
+
 
 class Split(NamedTuple):
     start: int

@@ -52,21 +52,12 @@ def _file_link(found: re.Match[bytes] | None, whole: tuple[int, int]) -> Iterato
 
 
 def rewrite(body: str, new_target: Callable[[Link], str]) -> str:
-    return _splice(body, ((link.span, new_target(link)) for link in find(body)))
+    return parser.replace_spans(body, ((link.span, new_target(link)) for link in find(body)))
 
 
 def replace(body: str, new_text: Callable[[Link], str | None]) -> str:
     """Put text in the place of whole links. None leaves one as it is."""
-    return _splice(body, ((link.whole, new_text(link)) for link in find(body)))
-
-
-def _splice(body: str, changes: Iterator[tuple[tuple[int, int], str | None]]) -> str:
-    source, parts, passed = body.encode(), [], 0
-    for (start, end), text in changes:
-        if text is not None and start >= passed:
-            parts += [source[passed:start], text.encode()]
-            passed = end
-    return b"".join([*parts, source[passed:]]).decode()
+    return parser.replace_spans(body, ((link.whole, new_text(link)) for link in find(body)))
 
 
 def wiki_target(link: Link, own_id: str) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """The Markdown that entries are written in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -21,3 +21,13 @@ PARSER = pyromark.Markdown(options=OPTIONS)
 def events(markdown: str) -> Sequence[tuple[Any, Any]]:
     """Each of the parser's events, with the `start` and `end` of its bytes."""
     return tuple(PARSER.events_with_range(markdown, merge_text=True))
+
+
+def replace_spans(body: str, changes: Iterable[tuple[tuple[int, int], str | None]]) -> str:
+    """Put text in the place of byte ranges, given in order. None, or an overlap, is skipped."""
+    source, parts, passed = body.encode(), [], 0
+    for (start, end), text in changes:
+        if text is not None and start >= passed:
+            parts += [source[passed:start], text.encode()]
+            passed = end
+    return b"".join([*parts, source[passed:]]).decode()

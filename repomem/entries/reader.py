@@ -8,18 +8,9 @@ from repomem import findings
 from repomem.base import globs, secrets
 from repomem.base.schemas import Violation
 from repomem.base.text import decode, one_line, position, span
-from repomem.entries import (
-    fields,
-    frontmatter,
-    hazards,
-    ids,
-    likeness,
-    markdown,
-    masking,
-    passages,
-    schema,
-)
+from repomem.entries import fields, frontmatter, hazards, ids, likeness, markdown, passages, schema
 from repomem.entries.frontmatter import Document
+from repomem.entries.masking import masked
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Ignores, Mention, Record
 from repomem.entries.nodes import Node, ReadError
 from repomem.findings import Finding, Span
@@ -51,10 +42,10 @@ def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, An
         if conflict := next(record.flaws_for("conflict-marker"), None):
             return record._replace(set_aside=conflict.message)
         cause = Finding(error.rule, path, *position(text, error.offset), str(error), error.hint)
-        return masking.masked(_set_aside(record, cause))
+        return masked(_set_aside(record, cause))
     record = _read_document(record, doc, team)
     if any(record.flaws_for("secret")):
-        record = masking.masked(record)
+        record = masked(record)
     return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
 
 

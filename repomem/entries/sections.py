@@ -88,9 +88,6 @@ def without_code(body: str) -> str:
 
 def demoted(body: str) -> str:
     """The body with no heading above the fourth level, for text that goes under one of ours."""
-    source, parts, passed = body.encode(), [], 0
-    for section in outline(body):
-        if section.level < 4:
-            parts += [source[passed : section.start], f"#### {section.heading}\n".encode()]
-            passed = section.text_start
-    return b"".join([*parts, source[passed:]]).decode().rstrip()
+    high = (section for section in outline(body) if section.level < 4)
+    changes = (((s.start, s.text_start), f"#### {s.heading}\n") for s in high)
+    return parser.replace_spans(body, changes).rstrip()

@@ -1,7 +1,6 @@
 """Search entries."""
 
 import re
-from typing import cast
 
 from repomem.queries import hits
 from repomem.results import SearchHits
@@ -29,7 +28,7 @@ def search(
     entries.catch_up(view)
     prepared = index.prepare(view.db, query, is_unfinished=is_unfinished)
     if not prepared.expression:
-        reply = cast(SearchHits, hits.reply(view, [], 0))
+        reply: SearchHits = {**hits.reply(view, [], 0)}
         hits.add_message(reply, "The query has no words to search for.")
         return reply
     scores = entries.scores(view, prepared.expression, where)
@@ -52,7 +51,7 @@ def search(
             is_near = any(cosines.get(file, 0) >= _NEAR_IN_MEANING for file in ranked[:1])
             is_weak = coverage < 0.75 and not is_near
 
-    reply = cast(SearchHits, hits.reply(view, ranked[shown], len(ranked), terms=prepared.terms))
+    reply = {**hits.reply(view, ranked[shown], len(ranked), terms=prepared.terms)}
     if prepared.corrections:
         reply["corrections"] = prepared.corrections
         swaps = ", ".join(f"`{new}` for `{old}`" for old, new in prepared.corrections.items())

@@ -50,15 +50,9 @@ def _standing_flags(before: Entry | None, after: Entry) -> Iterator[str]:
 
 
 def _substance(entry: Entry) -> Entry:
-    return replace(
-        entry,
-        id="",
-        path="",
-        status="",
-        last_verified=None,
-        deprecated_reason=None,
-        superseded_by=None,
-    )
+    """What it says, apart from where it is and how far its review has come."""
+    unplaced = replace(entry, id="", path="", status="")
+    return replace(unplaced, last_verified=None, deprecated_reason=None, superseded_by=None)
 
 
 def _ignores(record: Record | None) -> set[tuple[str, str]]:

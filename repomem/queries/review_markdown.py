@@ -33,10 +33,7 @@ def _blocks(review: Review) -> Iterator[str]:
     flags = [f"{_code(path)}: changes the configuration" for path in review["config_changes"]]
     flags += [f"{_code(e['id'])}: {_prose(flag)}" for e in review["entries"] for flag in e["flags"]]
     yield from _section("⚠️ Look closely", flags)
-    yield from _section(
-        "Made stale or wrong",
-        [_finding(f) for f in review["findings"]],
-    )
+    yield from _section("Made stale or wrong", [_finding(f) for f in review["findings"]])
     yield from _section("Entries", [_summary(entry) for entry in review["entries"]])
     yield from _section(
         "Entries that govern the changed files",

@@ -59,12 +59,10 @@ def edit(
         if (value or None) == (getattr(record.entry, name) or None) and name != "status":
             continue
         doc = frontmatter.parse(decode(after))
-        if value is None and name not in doc.fields:
+        if doc.value(name) == value:
             continue
         if value is None:
             change = frontmatter.remove_field(doc, name)
-        elif name in doc.fields and doc.fields[name][1].data() == value:
-            continue
         else:
             change = frontmatter.set_field(doc, name, value)
         after = apply_edits(after, [change])
@@ -77,12 +75,11 @@ def edit(
 
 def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
     """Anchors and one-line mappings can make an edit mean something else."""
+    meant = value if value is None or isinstance(value, str) else list(value)
     try:
-        field = frontmatter.parse(decode(data)).fields.get(name)
+        return frontmatter.parse(decode(data)).value(name) == meant
     except ReadError:
         return False
-    meant = value if value is None or isinstance(value, str) else list(value)
-    return bool((field[1].data() if field else None) == meant)
 
 
 def check(view: View, change: Change, old: Record | None = None) -> tuple[Record, list[Finding]]:

@@ -149,10 +149,7 @@ def _reply(view: View, done: str, record: Record, findings: list[Finding]) -> Pr
         "path": entry.path,
         "message": message,
         "similar": similar,
-        "warnings": [
-            *changes.describe(findings),
-            *_lost_paths(view, entry),
-        ],
+        "warnings": [*changes.describe(findings), *_lost_paths(view, entry)],
         **results.skipped(view.set_aside()),
     }
 

@@ -4,7 +4,7 @@ import datetime
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ from repomem.writing import changes
 from repomem.writing.plan import Change, Plan
 
 _EXTERNAL = "external:"
+_Warn = Callable[[str], None]
 
 
 class _Placed(NamedTuple):
@@ -39,13 +40,9 @@ class _Placed(NamedTuple):
 @dataclass
 class _Run:
     view: View
-    keep_status: bool
-    report: ImportReport = field(
-        default_factory=lambda: ImportReport(imported=[], skipped=[], warnings=[])
-    )
+    report: ImportReport
     homes: dict[str, tuple[str, str]] = field(default_factory=dict)
     """By source, the id and path of its entry, from this run or an earlier one."""
-
     strays: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
     """The same for sources that are gone, by file name and title: they may only have moved."""
 
@@ -55,9 +52,6 @@ class _Run:
         if not is_external and not os.path.lexists(self.view.location.repo / origin):
             self.strays[posixpath.basename(origin), entry.title] = entry.id, entry.path
 
-    def skip(self, origin: str, reason: str) -> None:
-        self.report["skipped"].append({"source": origin, "reason": reason})
-
     def warn(self, warning: str) -> None:
         self.report["warnings"].append(secrets.mask(warning))
 
@@ -66,7 +60,7 @@ def plan(
     view: View, paths: Sequence[str], kind: str | None, *, keep_status: bool, dry_run: bool
 ) -> Plan[ImportReport]:
     kind = kind and choice("the kind", kind, list(discovery.FORMATS))
-    run = _Run(view, keep_status)
+    run = _Run(view, ImportReport(imported=[], skipped=[], warnings=[]))
     for record in view.records():
         if record.entry and record.entry.source:
             run.know(record.entry, record.entry.source)
@@ -75,7 +69,7 @@ def plan(
     relations = _relations(run, placed)
     planned = []
     for one in placed:
-        fields = _fields(run, one, dated) | relations.get(one.id, {})
+        fields = _fields(one, dated, keep_status, run.warn) | relations.get(one.id, {})
         body = one.item.body
         if not os.path.isabs(one.origin):
             body = links.moved(body, one.origin, one.path, lambda p: run.homes.get(p, (p, p))[1])
@@ -98,7 +92,7 @@ def _place(run: _Run, found: dict[str, discovery.Format | None]) -> Iterator[_Pl
             _refuse_repeat(run, origin, items[0])
             placed = [_place_item(run.view, origin, item, taken) for item in items]
         except SkipError as reason:
-            run.skip(origin, str(reason))
+            run.report["skipped"].append({"source": origin, "reason": str(reason)})
         else:
             run.homes[origin] = placed[0].id, placed[0].path
             yield from placed
@@ -120,8 +114,8 @@ def _place_item(view: View, origin: str, item: Item, taken: set[str]) -> _Placed
     entry_id = ids.for_title(item.title, taken)
     taken.add(entry_id)
     placed = _Placed(origin, item, entry_id, f"{view.location.prefix}{item.type}s/{entry_id}.md")
-    trial = frontmatter.render(_fields(_Run(view, keep_status=False), placed, {}), item.body)
-    record = view.parse(placed.path, trial.encode())
+    fields = _fields(placed, {}, keep_status=False, warn=lambda _: None)
+    record = view.parse(placed.path, frontmatter.render(fields, item.body).encode())
     rules = (rule for rule in RULES.values() if rule.needs == "file")
     found = engine.check(
         Corpus(view, view.config, [record]), Policy(view.config, is_unreviewed=True), rules
@@ -160,16 +154,16 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
     return items
 
 
-def _fields(run: _Run, one: _Placed, dated: dict[str, str]) -> dict[str, Any]:
+def _fields(one: _Placed, dated: dict[str, str], keep_status: bool, warn: _Warn) -> dict[str, Any]:
     item = one.item
-    status = item.status if run.keep_status or item.status == "deprecated" else "draft"
+    status = item.status if keep_status or item.status == "deprecated" else "draft"
     fields = {
         "type": item.type,
         "title": one_line(item.title, 300),
         "status": status,
         "date": item.date or dated.get(one.origin) or datetime.date.today().isoformat(),
         "tags": list(dict.fromkeys(filter(None, item.tags))),
-        "related_paths": list(_usable_globs(run, one)),
+        "related_paths": list(_usable_globs(one, warn)),
         "priority": "high" if item.always else "",
         "when": one_line(item.when, 1000),
         "deprecated_reason": item.reason if status == "deprecated" else "",
@@ -183,14 +177,14 @@ def _recorded(path: str) -> str:
     return _EXTERNAL + "/".join(path.split("/")[-3:]) if os.path.isabs(path) else path
 
 
-def _usable_globs(run: _Run, one: _Placed) -> Iterator[str]:
+def _usable_globs(one: _Placed, warn: _Warn) -> Iterator[str]:
     for glob in dict.fromkeys(sorted(one.item.globs, key=lambda glob: glob.startswith("!"))):
         try:
             globs.expand(glob)
             if all(other.startswith("!") for other in one.item.globs):
                 raise globs.GlobError("excludes from nothing", "")
         except globs.GlobError as error:
-            run.warn(f"{one.origin}: left out `{glob}`, which {error}")
+            warn(f"{one.origin}: left out `{glob}`, which {error}")
         else:
             yield glob
 

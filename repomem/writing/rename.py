@@ -75,10 +75,8 @@ class Move:
 
     @cached_property
     def path(self) -> str:
-        folder, home = (
-            posixpath.dirname(self.record.path) + "/",
-            f"{self.library.prefix}{self.type}s/",
-        )
+        folder = posixpath.dirname(self.record.path) + "/"
+        home = f"{self.library.prefix}{self.type}s/"
         return f"{home if self.type and not folder.startswith(home) else folder}{self.name}.md"
 
     def plan(self, fields: Mapping[str, Value | None], body: str | None = None) -> list[Change]:

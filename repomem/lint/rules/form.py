@@ -89,9 +89,8 @@ def misplaced(record: Record) -> Iterator[Finding]:
     folder, entry_type = record.folder, record.field("type").detail
     if entry_type and folder != f"{entry_type}s":
         where = f"`{folder}/`" if folder else "the top of the memory folder"
-        hint = f"move it to `{entry_type}s/`" + (
-            ", or change its type" if folder in _FOLDERS else ""
-        )
+        otherwise = ", or change its type" if folder in _FOLDERS else ""
+        hint = f"move it to `{entry_type}s/`{otherwise}"
         yield record.finding("type", f"this {entry_type} is in {where}", hint)
     elif folder and folder not in _FOLDERS:
         hint = did_you_mean(folder, _FOLDERS) or f"use one of {', '.join(_FOLDERS)}"

@@ -77,10 +77,7 @@ class _Index:
             encoded = encoder.encode([texts[digest] for digest in batch])
             new = {digest: row.tobytes() for digest, row in zip(batch, encoded, strict=True)}
             self.vectors |= new
-            with (
-                suppress(sqlite3.Error),
-                closing(database.connect(self.file, _TABLES)) as db,
-            ):
+            with suppress(sqlite3.Error), closing(database.connect(self.file, _TABLES)) as db:
                 rows = [(str(self.model), *pair) for pair in new.items()]
                 with database.transaction(db):
                     db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
