@@ -81,12 +81,12 @@ def _governed_file(view: View) -> str | None:
 
 
 def _client_checks(location: Location, client: Client, sample: str | None) -> Iterator[Check]:
-    plan = install.Edits(location)
+    edits = install.Edits(location)
     part = layout.server_part(client, location.repo)
     path = part.path
     try:
-        server = part.find(plan.text(path))
-        hooks_text = plan.text(path := client.hooks_file) if client.events else None
+        server = part.find(edits.text(path))
+        hooks_text = edits.text(path := client.hooks_file) if client.events else None
         commands = _commands(jsonc.parse(hooks_text).value) if hooks_text else ()
         hooks = [
             (found[1], c) for c in commands if (found := re.search(r"repomem\S* hook (\S+)", c))
@@ -94,16 +94,16 @@ def _client_checks(location: Location, client: Client, sample: str | None) -> It
     except (ValueError, OSError) as error:
         yield _check(path, f"cannot be read: {error}", "mend the file")
         return
-    again = f"run `repomem setup --agent {client.name} --force`"
+    redo_setup = f"run `repomem setup --agent {client.name} --force`"
     if server is not None:
-        yield _check_server(location, f"server in {part.path}", server, again)
+        yield _check_server(location, f"server in {part.path}", server, redo_setup)
     elif hooks:
-        yield _check(f"server in {part.path}", "not configured", again)
+        yield _check(f"server in {part.path}", "not configured", redo_setup)
     if client.hooks_style == "plugin" and (location.repo / client.hooks_file).exists():
         hooks = [(e, f"repomem hook {e} --agent {client.name}") for e in ("session-start", "file")]
     for event, command in hooks:
         name = f"{client.name} hook {event}"
-        yield _check_hook(location.repo, name, event, command, sample, again)
+        yield _check_hook(location.repo, name, event, command, sample, redo_setup)
 
 
 def _commands(value: Any) -> Iterator[str]:
@@ -114,23 +114,23 @@ def _commands(value: Any) -> Iterator[str]:
             yield from _commands(child)
 
 
-def _check_server(location: Location, name: str, server: Any, again: str) -> Check:
+def _check_server(location: Location, name: str, server: Any, redo_setup: str) -> Check:
     try:
         command = server["command"]
         words = command if isinstance(command, list) else [command, *server.get("args", ())]
         words = [word.replace("${workspaceFolder}", str(location.repo)) for word in words]
         environment = os.environ | server.get("env", {})
         if not (program := shutil.which(words[0])):
-            fix = _INSTALL if words[0] == "repomem" else again
+            fix = _INSTALL if words[0] == "repomem" else redo_setup
             return _check(name, f"`{words[0]}` is not on PATH", fix)
         reply = _call_server([program, *words[1:]], location.repo, environment)
         if reply.is_error:
-            return _check(name, reply.content[0].text, again)
+            return _check(name, reply.content[0].text, redo_setup)
         total = reply.structured_content["total"]
         return _check(name, f"answered, serving {plural(total, 'entry')}")
     # The SDK raises whatever goes wrong in a session as an `ExceptionGroup`.
     except (AttributeError, ExceptionGroup, LookupError, OSError, TypeError, ValueError):
-        return _check(name, "did not answer as repomem's server does", again)
+        return _check(name, "did not answer as repomem's server does", redo_setup)
 
 
 def _call_server(command: list[str], cwd: Path, environment: dict[str, str]) -> Any:
@@ -155,7 +155,7 @@ def _call_server(command: list[str], cwd: Path, environment: dict[str, str]) -> 
 
 
 def _check_hook(
-    repo: Path, name: str, event: str, command: str, sample: str | None, again: str
+    repo: Path, name: str, event: str, command: str, sample: str | None, redo_setup: str
 ) -> Check:
     payload = {
         "cwd": str(repo),
@@ -174,12 +174,12 @@ def _check_hook(
             check=False,
         )
     except subprocess.TimeoutExpired:
-        return _check(name, f"gave no answer in {TIMEOUT_SECONDS} seconds", again)
+        return _check(name, f"gave no answer in {TIMEOUT_SECONDS} seconds", redo_setup)
     if done.returncode or done.stderr:
         complaint = done.stderr.decode(errors="replace") or f"exited with {done.returncode}"
-        return _check(name, complaint, again if shutil.which("repomem") else _INSTALL)
+        return _check(name, complaint, redo_setup if shutil.which("repomem") else _INSTALL)
     if b"repomem" in done.stdout:
         return _check(name, f"answered with {len(done.stdout):,} bytes")
     if event == "session-start" or (sample and event in ("file", "prompt")):
-        return _check(name, "gave no context", again)
+        return _check(name, "gave no context", redo_setup)
     return _check(name, "ran, with nothing to push")

@@ -82,7 +82,7 @@ def _context(call: _Call) -> str:
             session.add_receipt(call.client.name, call.event, size, note)
         return text
 
-    return ledger.within(location.cache_dir, call.payload.session, record)
+    return ledger.with_session(location.cache_dir, call.payload.session, record)
 
 
 # Each event does its slow work first, and returns the step that needs the ledger's lock.

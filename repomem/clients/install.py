@@ -16,7 +16,7 @@ from repomem.errors import RefusedError, UsageError
 from repomem.repo.location import Location, find_work_tree, locate
 from repomem.writing.plan import Change, carry_out
 
-_FLAG = ', "--sessions"'
+_SESSIONS_FLAG = ', "--sessions"'
 
 
 def repository(root: str | None) -> Location:
@@ -70,10 +70,10 @@ class Edits:
                 with suppress(OSError):  # It stops at the first folder that is not empty.
                     os.removedirs((self.location.repo / change.path).parent)
             yield change.summary
-        if (record := _record(self.location)) and (record.exists() or any(self.empties.values())):
+        if (file := _empties_file(self.location)) and (file.exists() or any(self.empties.values())):
             with suppress(OSError):
-                record.parent.mkdir(exist_ok=True)
-                record.write_text(json.dumps(self.empties))
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(json.dumps(self.empties))
 
 
 def plan(
@@ -86,9 +86,9 @@ def plan(
     remove: bool,
 ) -> Edits:
     result = Edits(location)
-    if record := _record(location):
+    if file := _empties_file(location):
         with suppress(OSError, ValueError):
-            result.empties = json.loads(record.read_bytes())
+            result.empties = json.loads(file.read_bytes())
     staying = [client for name, client in CLIENTS.items() if name not in names]
     for client in (CLIENTS[name] for name in dict.fromkeys(names)):
         parts = list(
@@ -109,30 +109,30 @@ def plan(
     return result
 
 
-def _record(location: Location) -> Path | None:
+def _empties_file(location: Location) -> Path | None:
     return location.cache_dir and location.cache_dir / "setup.json"
 
 
-def _is_shared(edits: Edits, found: object, part: Part) -> bool:
+def _holds_a_users_hook(edits: Edits, found: object, part: Part) -> bool:
     """A group into which the user has put a hook of their own is never ours to replace."""
-    if is_shared := isinstance(found, dict) and json.dumps(found).count('"command":') > 1:
+    if is_mixed := isinstance(found, dict) and json.dumps(found).count('"command":') > 1:
         edits.notes.append(f"Kept a group in {part.path} that holds a hook of yours beside ours.")
-    return is_shared
+    return is_mixed
 
 
 def _is_ours(found: object, part: Part) -> bool:
     """Whether it is as we write it, with sessions or without."""
     one, other = (json.dumps(v, sort_keys=True, default=str) for v in (found, part.value))
-    return one.replace(_FLAG, "") == other.replace(_FLAG, "")
+    return one.replace(_SESSIONS_FLAG, "") == other.replace(_SESSIONS_FLAG, "")
 
 
 def _add(edits: Edits, part: Part, *, force: bool) -> None:
     text = edits.text(part.path)
     found = part.find(text)
-    if _is_shared(edits, found, part):
+    if _holds_a_users_hook(edits, found, part):
         return
     # Only --remove takes sessions away again, so that a routine --force does not.
-    is_wanted = _FLAG in json.dumps(part.value) if _is_ours(found, part) else force
+    is_wanted = _SESSIONS_FLAG in json.dumps(part.value) if _is_ours(found, part) else force
     if found is None or (found != part.value and is_wanted):
         edits.texts[part.path] = part.add(text, edits.empties.setdefault(part.path, {}))
     elif not _is_ours(found, part):
@@ -141,7 +141,7 @@ def _add(edits: Edits, part: Part, *, force: bool) -> None:
 
 def _remove(edits: Edits, part: Part, *, force: bool) -> None:
     text = edits.text(part.path)
-    if not text or (found := part.find(text)) is None or _is_shared(edits, found, part):
+    if not text or (found := part.find(text)) is None or _holds_a_users_hook(edits, found, part):
         return
     if _is_ours(found, part) or force:
         edits.texts[part.path] = part.remove(text, edits.empties.setdefault(part.path, {}))

@@ -1,4 +1,4 @@
-"""What a client's row means in its own files."""
+"""Turn a row of the client table into the parts that `setup` puts in the client's files."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -31,7 +31,7 @@ def parts(client: Client, repo: Path, *, hooks: bool, sessions: bool = False) ->
         yield from (hook_part(client, event) for event in client.events if event != unneeded)
     if hooks and client.hooks_style == "kiro":  # Its command line before version 3 has only these.
         for command in "repomem validate", "repomem hook session-start --agent kiro":
-            hook = {"command": _harmless(command)}
+            hook = {"command": _always_succeeding(command)}
             yield JsonValue(_KIRO_AGENT, ("hooks", "agentSpawn"), hook, command, _KIRO_AGENT_SEED)
 
 
@@ -49,7 +49,7 @@ def server_part(client: Client, repo: Path, *, sessions: bool = False) -> JsonVa
 
 def hook_part(client: Client, event: str) -> JsonValue:
     marker, name = f"repomem hook {event}", client.events[event]
-    command = _harmless(f"{marker} --agent {client.name}")
+    command = _always_succeeding(f"{marker} --agent {client.name}")
     matcher = {"matcher": client.file_tools} if event == "file" else {}
     keys: tuple[str, ...] = ("hooks", name)
     seed: dict[str, Any] = {"version": 1}
@@ -74,6 +74,6 @@ def hook_part(client: Client, event: str) -> JsonValue:
     return JsonValue(client.hooks_file, keys, hook, marker, seed)
 
 
-def _harmless(command: str) -> str:
+def _always_succeeding(command: str) -> str:
     """Succeeds for a teammate without repomem, in both sh and PowerShell."""
     return f"{command}; exit 0"

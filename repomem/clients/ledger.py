@@ -48,7 +48,7 @@ class Session:
         self.db.execute("DELETE FROM receipts WHERE rowid <= ?", (last - KEPT_RECEIPTS,))
 
 
-def within(folder: Path | None, session_id: str, work: Callable[[Session], T]) -> T:
+def with_session(folder: Path | None, session_id: str, work: Callable[[Session], T]) -> T:
     """Run under the ledger's lock, so that of two hooks for one event, only one pushes.
 
     Pushing twice is better than not at all, so a ledger that cannot be used counts as empty.
@@ -76,4 +76,4 @@ def receipts(folder: Path | None, count: int) -> list[dict[str, Any]]:
         names = [column[0] for column in rows.description]
         return [dict(zip(names, row, strict=True)) for row in rows][::-1]
 
-    return within(folder, "", latest)
+    return with_session(folder, "", latest)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from repomem.base import schemas
 from repomem.base.text import splice
 from repomem.entries import dates, emit, frontmatter
-from repomem.entries.frontmatter import Document
+from repomem.entries.frontmatter import ParsedFile
 from repomem.entries.nodes import Node
 from repomem.findings import Edit
 
@@ -24,26 +24,26 @@ class Respelling(NamedTuple):
     fix: Edit
 
 
-def read(doc: Document) -> tuple[dict[str, Any], list[Respelling]]:
+def read(file: ParsedFile) -> tuple[dict[str, Any], list[Respelling]]:
     """The values by field. What is not understood is kept as written, for the schema to judge."""
     schema = schemas.load("entry")
     values: dict[str, Any] = {}
     respellings: list[Respelling] = []
-    for name, (key, node) in doc.fields.items():
+    for name, (key, node) in file.fields.items():
         field = schema["properties"].get(name)
         is_own = name.startswith("x-")
         if key.value != name and (field or is_own):
-            fix = splice(doc.text, key.start, key.end, emit.scalar(name))
+            fix = splice(file.text, key.start, key.end, emit.scalar(name))
             message = f"`{key.value}` is not in lower case"
             respellings.append(Respelling(key, message, f"write `{name}`", fix))
         if not field:
             values[name] = node.data(typed=is_own)
         elif name not in schema["required"] and (node.is_null or not str(node.value).strip()):
-            fix = frontmatter.remove_field(doc, name)
+            fix = frontmatter.remove_field(file, name)
             respellings.append(Respelling(key, f"`{name}` is empty", "remove it", fix))
         else:
             values[name] = _meant(name, node, field)
-            respellings += _respellings(doc, name, values[name])
+            respellings += _respellings(file, name, values[name])
     return values, respellings
 
 
@@ -63,9 +63,9 @@ def _meant(name: str, node: Node, field: dict[str, Any]) -> Any:
     return text
 
 
-def _respellings(doc: Document, name: str, meant: Any) -> Iterator[Respelling]:
-    node = doc.fields[name][1]
+def _respellings(file: ParsedFile, name: str, meant: Any) -> Iterator[Respelling]:
+    node = file.fields[name][1]
     if isinstance(node.value, str) and node.value.strip() != meant:
         problem = "is not a list" if isinstance(meant, list) else "is spelt unusually"
-        fix = frontmatter.set_field(doc, name, meant)
+        fix = frontmatter.set_field(file, name, meant)
         yield Respelling(node, f"`{name}` {problem}", f"write `{emit.flow(meant)}`", fix)

@@ -18,7 +18,7 @@ _OPENER = re.compile(r"\s*^---+[ \t]*\n", re.MULTILINE)
 
 
 class _Handler(BaseHandler):
-    """python-frontmatter's handler interface, with our loader and our quoting."""
+    """python-frontmatter's handler interface, with our fences and our quoting."""
 
     FM_BOUNDARY = re.compile(r"^---+[ \t]*$", re.MULTILINE)
     START_DELIMITER = END_DELIMITER = "---"
@@ -30,7 +30,7 @@ class _Handler(BaseHandler):
 _HANDLER = _Handler()
 
 
-class Document(NamedTuple):
+class ParsedFile(NamedTuple):
     text: str
     """The whole file with `\\n` line ends, and with the repairs applied. Offsets are into this."""
     fields: dict[str, tuple[Node, Node]]
@@ -58,7 +58,7 @@ class Split(NamedTuple):
 
 
 def split(text: str) -> Split:
-    """Part any Markdown file at its frontmatter's fences, without reading the fields."""
+    """Split any Markdown file at its frontmatter's fences, without reading the fields."""
     if not (opener := _OPENER.match(text)):
         hint = "start the file with `---`, the fields `type`, `title` and `date`, and `---`"
         raise ReadError(0, "there is no frontmatter", hint)
@@ -79,7 +79,7 @@ def body_of(text: str) -> str:
         return text
 
 
-def parse(text: str) -> Document:
+def parse(text: str) -> ParsedFile:
     start, source, body = split(text)
     if len(source.encode()) > MAX_FRONTMATTER_BYTES:
         message = f"the frontmatter is larger than {MAX_FRONTMATTER_BYTES >> 10} KiB"
@@ -99,7 +99,7 @@ def parse(text: str) -> Document:
             error.offset = start + sum(len(line) + 1 for line in source.split("\n")[:line_count])
         raise
     text = text[:start] + repaired + text[start + len(source) :]
-    return Document(text, fields, start + len(repaired), len(text) - len(body), repairs)
+    return ParsedFile(text, fields, start + len(repaired), len(text) - len(body), repairs)
 
 
 def _fields(root: Node) -> dict[str, tuple[Node, Node]]:
@@ -144,15 +144,15 @@ def render(fields: Mapping[str, emit.Value], body: str) -> str:
     return frontmatter.dumps(post, handler=_HANDLER) + "\n"
 
 
-def set_field(document: Document, name: str, value: emit.Value) -> Edit:
+def set_field(file: ParsedFile, name: str, value: emit.Value) -> Edit:
     """The edit that gives a field a value, keeping its quotes and the comments around it."""
-    text = document.text
-    first_key = next((key.start for key, _ in document.fields.values()), document.fence)
+    text = file.text
+    first_key = next((key.start for key, _ in file.fields.values()), file.fence)
     indent = " " * (first_key - text.rfind("\n", 0, first_key) - 1)
-    if name not in document.fields:
+    if name not in file.fields:
         lines = f"{indent}{name}:{emit.after_key(value, indent)}".split("\n")
-        return Edit(text.count("\n", 0, document.fence) + 1, 0, tuple(lines))
-    key, node = document.fields[name]
+        return Edit(text.count("\n", 0, file.fence) + 1, 0, tuple(lines))
+    key, node = file.fields[name]
     after_colon = text.index(":", key.end) + 1
     if node.start == node.end:
         return splice(text, after_colon, after_colon, " " + emit.flow(value))
@@ -165,15 +165,15 @@ def set_field(document: Document, name: str, value: emit.Value) -> Edit:
     return splice(text, after_colon, node.end, head + remark + newline + rest)
 
 
-def remove_field(document: Document, name: str) -> Edit:
-    key, node = document.fields[name]
-    edit = splice(document.text, key.start, node.end, "")
+def remove_field(file: ParsedFile, name: str) -> Edit:
+    key, node = file.fields[name]
+    edit = splice(file.text, key.start, node.end, "")
     remark = edit.lines[0].strip()
     return edit._replace(lines=(remark,) if remark else ())
 
 
-def set_body(document: Document, body: str) -> Edit:
-    lines = document.text.removesuffix("\n").split("\n")
-    fence = document.text.count("\n", 0, document.fence)
+def set_body(file: ParsedFile, body: str) -> Edit:
+    lines = file.text.removesuffix("\n").split("\n")
+    fence = file.text.count("\n", 0, file.fence)
     gap = [""] if lines[fence + 1 : fence + 2] in ([], [""]) else []
     return Edit(fence + 1, len(lines) - fence, (lines[fence], *gap, *body.split("\n")))

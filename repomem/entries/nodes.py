@@ -111,7 +111,7 @@ class _Builder:
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise ReadError(start, "`*` starts an alias, which is undefined", "quote the value")
-            self.spend(self.anchors[event.anchor], depth, start)
+            self.count_expansion(self.anchors[event.anchor], depth, start)
             return Node(self.anchors[event.anchor].value, start, end, "*")
         else:
             node = self.collection(event, start, depth)
@@ -130,8 +130,8 @@ class _Builder:
         value = items if isinstance(opener, yaml.SequenceStartEvent) else _pairs(items)
         return Node(value, start, end, "[" if opener.flow_style else "")
 
-    def spend(self, node: Node, depth: int, at: int) -> None:
-        """Count what an alias would expand to."""
+    def count_expansion(self, node: Node, depth: int, at: int) -> None:
+        """Refuse aliases that would expand to more than the limits."""
         self.aliased_nodes += 1
         if self.aliased_nodes > MAX_NODES or self.aliased_characters > MAX_CHARACTERS:
             raise ReadError(at, "YAML aliases expand too far", "write the values out", "too-large")
@@ -141,7 +141,7 @@ class _Builder:
         _check_depth(depth, at)
         value = node.value
         for child in value if isinstance(value, list) else (n for p in value.values() for n in p):
-            self.spend(child, depth + 1, at)
+            self.count_expansion(child, depth + 1, at)
 
 
 def _check_depth(depth: int, at: int) -> None:

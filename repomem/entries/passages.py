@@ -1,4 +1,4 @@
-"""A body made ready for an agent that did not ask for it, in pieces after which it may be cut."""
+"""Prepare a body for hooks and briefings, split at the places where it may be cut short."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _BLOCKS = ("Paragraph", "Item", "CodeBlock", "Table", "HtmlBlock")
 
 
 def of(body: str) -> tuple[str, ...]:
-    """Joined, they are the body without its comments, and with its headings below ours."""
+    """Joined, they are the body without its comments, and with no heading above level four."""
     source, passed, room = body.encode(), 0, MAX_CHARACTERS
     passages, passage = [], ""
     for start, end, replacement in _changes(body, source):

@@ -9,7 +9,7 @@ from repomem.base import globs, secrets
 from repomem.base.schemas import Violation
 from repomem.base.text import decode, one_line, position, span
 from repomem.entries import fields, frontmatter, hazards, ids, likeness, markdown, passages, schema
-from repomem.entries.frontmatter import Document
+from repomem.entries.frontmatter import ParsedFile
 from repomem.entries.masking import masked
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Ignores, Mention, Record
 from repomem.entries.nodes import Node, ReadError
@@ -37,13 +37,13 @@ def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, An
         return record._replace(mentions=tuple(ignores))
     try:
         _check_encoding(data, text)
-        doc = frontmatter.parse(text)
+        file = frontmatter.parse(text)
     except ReadError as error:
         if conflict := next(record.flaws_for("conflict-marker"), None):
             return record._replace(set_aside=conflict.message)
         cause = Finding(error.rule, path, *position(text, error.offset), str(error), error.hint)
         return masked(_set_aside(record, cause))
-    record = _read_document(record, doc, team)
+    record = _read_entry(record, file, team)
     if any(record.flaws_for("secret")):
         record = masked(record)
     return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
@@ -62,19 +62,19 @@ def _hazard(path: str, hazard: hazards.Hazard, at: Span) -> Finding:
     return findings.at(path, at, hazard.message, hazard.hint, rule=hazard.rule, token=hazard.token)
 
 
-def _span(doc: Document, node: Node) -> Span:
-    return span(doc.text, node.start, node.end)
+def _span(file: ParsedFile, node: Node) -> Span:
+    return span(file.text, node.start, node.end)
 
 
-def _read_document(record: Record, doc: Document, team: Mapping[str, Any]) -> Record:
-    values, respellings = fields.read(doc)
+def _read_entry(record: Record, file: ParsedFile, team: Mapping[str, Any]) -> Record:
+    values, respellings = fields.read(file)
     violations = schema.violations(values)
     invalid = {name for violation in violations for name in violation.path[:1]}
     valid = {name: value for name, value in values.items() if name not in invalid}
-    body = doc.body.lstrip("\n")
-    body, body_line = body.rstrip(), position(doc.text, len(doc.text) - len(body))[0]
+    body = file.body.lstrip("\n")
+    body, body_line = body.rstrip(), position(file.text, len(file.text) - len(body))[0]
     mentions = (
-        *_field_mentions(doc, valid),
+        *_field_mentions(file, valid),
         *markdown.mentions(body, body_line),
         *markdown.link_mentions(body, body_line, record.path, record.id or ""),
     )
@@ -83,9 +83,9 @@ def _read_document(record: Record, doc: Document, team: Mapping[str, Any]) -> Re
     record = record._replace(mentions=mentions, sketch=sketch, is_empty=is_empty)
     flaws = (
         *record.flaws,
-        *_escaped_hazards(record, doc),
-        *_spelling(record.path, doc, respellings),
-        *_violations(record.path, doc, [*violations, *schema.team_violations(values, team)]),
+        *_escaped_hazards(record, file),
+        *_spelling(record.path, file, respellings),
+        *_violations(record.path, file, [*violations, *schema.team_violations(values, team)]),
         *_bad_globs(record),
     )
 
@@ -111,45 +111,47 @@ def _entry(record: Record, values: dict[str, Any], body: str) -> Entry:
     return Entry(id=record.id or "", path=record.path, body=body, **known)
 
 
-def _field_mentions(doc: Document, valid: dict[str, Any]) -> Iterator[Mention]:
+def _field_mentions(file: ParsedFile, valid: dict[str, Any]) -> Iterator[Mention]:
     for name in _PLACED_FIELDS:
-        if name in doc.fields:
+        if name in file.fields:
             detail = valid.get(name, "") if name == "type" else ""
-            yield Mention("field", name, *_span(doc, doc.fields[name][1]), detail)
+            yield Mention("field", name, *_span(file, file.fields[name][1]), detail)
     if "related_paths" in valid:
-        node = doc.fields["related_paths"][1]
+        node = file.fields["related_paths"][1]
         items = node.value if isinstance(node.value, list) else [node]
         for glob, item in zip(valid["related_paths"], items, strict=True):
-            yield Mention("glob", glob, *_span(doc, item))
+            yield Mention("glob", glob, *_span(file, item))
 
 
-def _escaped_hazards(record: Record, doc: Document) -> Iterator[Finding]:
-    """YAML escapes can spell what the text as written does not show."""
-    if "\\" not in doc.text[: doc.fence]:
+def _escaped_hazards(record: Record, file: ParsedFile) -> Iterator[Finding]:
+    """A YAML escape can hide a secret or an invisible character from a scan of the raw text."""
+    if "\\" not in file.text[: file.fence]:
         return
     known = {(flaw.rule, flaw.token) for flaw in record.flaws}
-    for name, (key, node) in doc.fields.items():
+    for name, (key, node) in file.fields.items():
         value = node.data()
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         for hazard in hazards.find(f"{name} {text}"):
             if hazard.rule != "conflict-marker" and (hazard.rule, hazard.token) not in known:
-                yield _hazard(record.path, hazard, span(doc.text, key.start, node.end))
+                yield _hazard(record.path, hazard, span(file.text, key.start, node.end))
 
 
-def _spelling(path: str, doc: Document, respellings: list[fields.Respelling]) -> Iterator[Finding]:
-    for (column, end_column), fix in doc.repairs:
+def _spelling(
+    path: str, file: ParsedFile, respellings: list[fields.Respelling]
+) -> Iterator[Finding]:
+    for (column, end_column), fix in file.repairs:
         message = "YAML would reject or misread this value without quotes"
         at, hint = Span(fix.line, column, fix.line, end_column), f"write `{fix.lines[0].strip()}`"
         yield findings.at(path, at, message, hint, rule="frontmatter", fix=fix)
     for node, message, hint, fix in respellings:
-        yield findings.at(path, _span(doc, node), message, hint, rule="non-canonical", fix=fix)
+        yield findings.at(path, _span(file, node), message, hint, rule="non-canonical", fix=fix)
 
 
-def _violations(path: str, doc: Document, violations: list[Violation]) -> Iterator[Finding]:
-    fence = doc.text.index("---")
+def _violations(path: str, file: ParsedFile, violations: list[Violation]) -> Iterator[Finding]:
+    fence = file.text.index("---")
     for where, message, hint, is_about_key in violations:
-        key, node = Node(doc.fields, fence, fence + 3).find(where)
-        at, name = _span(doc, key if is_about_key else node), str(where[0]) if where else ""
+        key, node = Node(file.fields, fence, fence + 3).find(where)
+        at, name = _span(file, key if is_about_key else node), str(where[0]) if where else ""
         yield findings.at(path, at, message, hint, rule="schema", token=name)
 
 
@@ -166,7 +168,7 @@ def _bad_globs(record: Record) -> Iterator[Finding]:
             included = included or not glob.text.startswith("!")
             continue
         included = True
-        # A pattern's literal spellings are extras that nobody wrote.
+        # `expand` adds patterns with braces and brackets taken literally, which do not count.
         count += sum("{" not in pattern and "\\[" not in pattern for pattern in patterns) or 1
         if count > globs.MAX_GLOBS:
             message = f"the entry has more than {globs.MAX_GLOBS:,} globs once braces are expanded"

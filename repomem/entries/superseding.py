@@ -38,7 +38,7 @@ def successors(entries: Sequence[Relations]) -> dict[str, str]:
     replacing = sorted(e.id for e in entries if e.status == "accepted" and e.id in older_ones)
 
     found: dict[str, str] = {}
-    for newer in replacing:  # It grows as it is read.
+    for newer in replacing:  # The loop appends to this list, so it follows whole chains.
         for older in older_ones.pop(newer, ()):
             found.setdefault(older, newer)
             if older in deprecated:

@@ -11,7 +11,7 @@ MAX_TAGS = 30
 
 def listing(view: View, where: Filter, order: str, limit: int, offset: int) -> Listing:
     order = choice("order", order, list(ORDERS))
-    if order == "timeline":  # How a theme evolved includes what was given up.
+    if order == "timeline":  # A timeline shows deprecated entries too.
         where = where._replace(status=where.status or "all")
     files = select(view, where, order)
     reply = hits.reply(view, files[hits.window(limit, offset)], len(files), offset)

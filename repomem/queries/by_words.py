@@ -1,6 +1,7 @@
 """Search entries."""
 
 import re
+from typing import cast
 
 from repomem.queries import hits
 from repomem.results import SearchHits
@@ -28,7 +29,7 @@ def search(
     entries.catch_up(view)
     prepared = index.prepare(view.db, query, is_unfinished=is_unfinished)
     if not prepared.expression:
-        reply: SearchHits = {**hits.reply(view, [], 0)}
+        reply = cast(SearchHits, hits.reply(view, [], 0))
         hits.add_message(reply, "The query has no words to search for.")
         return reply
     scores = entries.scores(view, prepared.expression, where)
@@ -51,7 +52,7 @@ def search(
             is_near = any(cosines.get(file, 0) >= _NEAR_IN_MEANING for file in ranked[:1])
             is_weak = coverage < 0.75 and not is_near
 
-    reply = {**hits.reply(view, ranked[shown], len(ranked), terms=prepared.terms)}
+    reply = cast(SearchHits, hits.reply(view, ranked[shown], len(ranked), terms=prepared.terms))
     if prepared.corrections:
         reply["corrections"] = prepared.corrections
         swaps = ", ".join(f"`{new}` for `{old}`" for old, new in prepared.corrections.items())
@@ -65,7 +66,7 @@ def search(
 
 
 def _mix(scores: dict[int, float], cosines: dict[int, float], coverage: float) -> list[int]:
-    """Words count for less the less of the query their best hit has, as with a paraphrase."""
+    """Rank by words and meaning. Meaning weighs more when the best hit lacks the query's words."""
     if not cosines:
         return []
     nearest = sorted(cosines, key=cosines.__getitem__, reverse=True)

@@ -16,22 +16,22 @@ def kind(old: Record | None, new: Record | None) -> str:
 
 
 def flags(old: Record | None, new: Record | None) -> Iterator[str]:
-    """What a reviewer must not miss, because it changes what agents trust or quiets the gate."""
+    """What a reviewer must not miss, because it changes what agents trust or hides findings."""
     before, after = old.entry if old else None, new.entry if new else None
     if before and before.status == "accepted":
         if not after:
             yield "makes an accepted entry unreadable" if new else "deletes an accepted entry"
         elif after.status == "draft":
             yield "turns an accepted entry back into a draft"
-        if after and _substance(before) != _substance(after):
+        if after and _content(before) != _content(after):
             yield "changes accepted text"
     if after:
-        yield from _standing_flags(before, after)
+        yield from _status_flags(before, after)
     for rule, token in sorted(_ignores(new) - _ignores(old)):
         yield f"adds an ignore comment for {rule} {token}".rstrip()
 
 
-def _standing_flags(before: Entry | None, after: Entry) -> Iterator[str]:
+def _status_flags(before: Entry | None, after: Entry) -> Iterator[str]:
     def differs(field: str) -> bool:
         return bool(getattr(before, field, None) != getattr(after, field))
 
@@ -49,7 +49,7 @@ def _standing_flags(before: Entry | None, after: Entry) -> Iterator[str]:
         yield f"sets last_verified to {after.last_verified or 'nothing'}"
 
 
-def _substance(entry: Entry) -> Entry:
+def _content(entry: Entry) -> Entry:
     """What it says, apart from where it is and how far its review has come."""
     unplaced = replace(entry, id="", path="", status="")
     return replace(unplaced, last_verified=None, deprecated_reason=None, superseded_by=None)

@@ -1,4 +1,4 @@
-"""One entry's life: who did what to it, and what came before and after it."""
+"""One entry's history: the commits that changed it, and its chain of superseding entries."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def log(view: View, entry_id: str) -> Log:
 
 def _follow(start: str, steps: list[tuple[str, str]]) -> list[str]:
     found = [start]
-    for entry_id in found:  # It grows as it is read.
+    for entry_id in found:  # The loop appends to this list, so it follows whole chains.
         found += sorted({to for origin, to in steps if origin == entry_id}.difference(found))
     return found[1:]
 

@@ -1,4 +1,4 @@
-"""What a look-up says against an entry."""
+"""The warnings that a look-up shows with an entry that may be out of date."""
 
 from repomem.entries.model import Record
 from repomem.findings import Finding
@@ -6,7 +6,7 @@ from repomem.repo.libraries import OWN
 from repomem.store import stale
 from repomem.store.view import View
 
-MOST = 5
+MAX_WARNINGS = 5
 
 
 def findings(view: View, record: Record) -> list[Finding]:
@@ -26,8 +26,8 @@ def describe(found: list[Finding]) -> list[str]:
     lines = list(
         dict.fromkeys(f"{f.rule}: {f.explanation if f.commit else f.message}" for f in found)
     )
-    if len(lines) > MOST:
-        lines[MOST:] = [f"and {len(lines) - MOST} more; validate lists them"]
+    if len(lines) > MAX_WARNINGS:
+        lines[MAX_WARNINGS:] = [f"and {len(lines) - MAX_WARNINGS} more; validate lists them"]
     return lines
 
 

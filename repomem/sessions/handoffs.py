@@ -31,7 +31,7 @@ def save(
     content |= {name: [_masked(item) for item in lists.get(name, ())] for name in LISTS}
     note = storage.save(location, "handoff", content)
     unread = [
-        c["id"] for c in storage.notes(location, "capture") if not storage.is_read(location, c)
+        c["id"] for c in storage.notes(location, "capture") if not storage.was_read(location, c)
     ]
     message = (
         f"Saved. The next briefing on {note['branch']} opens with it. Handoffs are private and "
@@ -69,7 +69,7 @@ def for_briefing(location: Location, session: str = "") -> str:
         parts.append("\n".join(lines))
     for capture in storage.notes(location, "capture"):
         is_fresh = capture["branch"] == branch and storage.age_seconds(capture) < 86400
-        if capture["session"] == session or (is_fresh and not storage.is_read(location, capture)):
+        if capture["session"] == session or (is_fresh and not storage.was_read(location, capture)):
             parts.append(
                 f"A conversation was captured before compaction ({storage.age(capture)}). "
                 f"read_session or `repomem sessions show` gives it, as `{capture['id']}`."

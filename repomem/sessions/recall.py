@@ -52,21 +52,20 @@ def _parse_since(since: str) -> str:
 def _hits(
     db: sqlite3.Connection, query: str, condition: str, filters: dict[str, str], limit: int
 ) -> dict[str, Any]:
-    plan = index.prepare(db, query)
-    if not plan.expression:
+    prepared = index.prepare(db, query)
+    if not prepared.expression:
         return {"total": 0, "results": []}
     joined = "" if condition == "1" else "JOIN turns ON number = terms.rowid"
     matches = f"FROM terms {joined} WHERE terms MATCH :match AND {condition}"
-    parameters = {**filters, "match": plan.expression, "limit": limit}
+    parameters = {**filters, "match": prepared.expression, "limit": limit}
     best = (
         f"SELECT terms.rowid {matches} ORDER BY {index.SCORE} DESC, terms.rowid DESC LIMIT :limit"
     )
+    rows = db.execute(best, parameters).fetchall()
     return {
         "total": db.execute(f"SELECT count(*) {matches}", parameters).fetchone()[0],
-        "results": [
-            _hit(db, number, plan.terms) for (number,) in db.execute(best, parameters).fetchall()
-        ],
-        **({"corrections": plan.corrections} if plan.corrections else {}),
+        "results": [_hit(db, number, prepared.terms) for (number,) in rows],
+        **({"corrections": prepared.corrections} if prepared.corrections else {}),
     }
 
 

@@ -68,7 +68,7 @@ def _load(file: Path) -> Note | None:
     return note if note.get("format") == FORMAT and note.get("id") == file.stem else None
 
 
-def is_read(location: Location, note: Note) -> bool:
+def was_read(location: Location, note: Note) -> bool:
     return (opened(location) / f"{note['id']}.read").exists()
 
 

@@ -1,4 +1,4 @@
-"""What holding each file against the code last found, so that it need not be done again."""
+"""The cached staleness findings of each file, so that git need not be asked again."""
 
 import json
 import time
@@ -10,7 +10,7 @@ from repomem.store import database, records
 from repomem.store.view import View
 
 Slot = Literal["work", "gate"]
-"""Look-ups show what was last found in the work tree, so a gate's findings are kept apart."""
+"""Look-ups show the work tree's findings, so those of `--staged` or `--base` are kept apart."""
 Version = tuple[str, str]
 """A file's path and digest."""
 

@@ -33,8 +33,8 @@ def editable(view: View, entry_id: str) -> tuple[Record, Entry]:
     record = view.find(entry_id)
     assert record.entry
     writable(view.libraries.holding(record.path))
-    if len(namesakes := view.named(record.entry.id)) > 1:
-        paths = " and ".join(other.path for other in namesakes)
+    if len(same_id := view.named(record.entry.id)) > 1:
+        paths = " and ".join(other.path for other in same_id)
         raise RefusedError(f"{paths} share the id `{record.id}`; rename one of them first")
     return record, record.entry
 
@@ -58,13 +58,13 @@ def edit(
             value = view.libraries.holding(record.path).local(value)
         if (value or None) == (getattr(record.entry, name) or None) and name != "status":
             continue
-        doc = frontmatter.parse(decode(after))
-        if doc.value(name) == value:
+        file = frontmatter.parse(decode(after))
+        if file.value(name) == value:
             continue
         if value is None:
-            change = frontmatter.remove_field(doc, name)
+            change = frontmatter.remove_field(file, name)
         else:
-            change = frontmatter.set_field(doc, name, value)
+            change = frontmatter.set_field(file, name, value)
         after = apply_edits(after, [change])
         if not _reads_back(after, name, value):
             raise RefusedError(f"cannot change `{name}` alone in {record.path}; edit it by hand")

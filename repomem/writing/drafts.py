@@ -44,7 +44,7 @@ def propose(view: View, given: Given, body: str | None, library: str | None) -> 
 
 
 def revise(view: View, entry_id: str, given: Given, body: str | None) -> Plan[Proposed]:
-    record = rename.unmoved(view, entry_id, str(given.get("type") or "").strip().lower())
+    record = rename.find_to_move(view, entry_id, str(given.get("type") or "").strip().lower())
     entry = _draft(record, "propose a new entry that supersedes it")
     home = changes.writable(view.libraries.holding(record.path))
     fields = _tidy(given, view.location.repo / home.base)

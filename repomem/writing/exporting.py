@@ -1,4 +1,4 @@
-"""Plan an export: what should exist, against what export made before."""
+"""Plan an export: compare the files that should exist with those that it generated before."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from repomem.store import selection
 from repomem.store.view import View
 from repomem.writing.plan import Change, Plan
 
-_LARGEST = 16 << 20
+_MAX_FILE_BYTES = 16 << 20
 
 
 def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]:
@@ -63,7 +63,7 @@ def _draws_on_a_missing_library(view: View, change: Change) -> bool:
 
 def _exported_before(location: Location) -> list[str]:
     names = [name for name in TARGETS if _generated_files(location, name)]
-    text = decode(location.read(export_block.PATH, _LARGEST) or b"", "replace")
+    text = decode(location.read(export_block.PATH, _MAX_FILE_BYTES) or b"", "replace")
     return [*names, "agents-md"] if generated.BLOCK.search(text) else names
 
 
@@ -98,7 +98,7 @@ def _generated_files(location: Location, name: str) -> dict[str, bytes]:
     target = TARGETS[name]
     files = sorted((location.repo / target.folder).glob(f"repomem*{target.suffix}"))
     paths = (location.label(file) for file in files if not file.is_symlink())
-    contents = {path: location.read(path, _LARGEST) or b"" for path in paths}
+    contents = {path: location.read(path, _MAX_FILE_BYTES) or b"" for path in paths}
     return {
         p: data for p, data in contents.items() if generated.is_generated(decode(data, "replace"))
     }
@@ -129,6 +129,6 @@ def _agents_md(view: View, entries: list[Entry], warnings: list[str]) -> Iterato
     if left_out := len(entries) - len(items):
         warnings.append(f"{left_out:,} of the entries do not fit in {export_block.PATH}")
     block = export_block.block(items, left_out)
-    before = view.location.read(export_block.PATH, _LARGEST)
+    before = view.location.read(export_block.PATH, _MAX_FILE_BYTES)
     if (after := export_block.merge(before or b"", block)) != before:
         yield Change(export_block.PATH, before, after)

@@ -41,16 +41,16 @@ class _Placed(NamedTuple):
 class _Run:
     view: View
     report: ImportReport
-    homes: dict[str, tuple[str, str]] = field(default_factory=dict)
+    entries: dict[str, tuple[str, str]] = field(default_factory=dict)
     """By source, the id and path of its entry, from this run or an earlier one."""
-    strays: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
+    missing_sources: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
     """The same for sources that are gone, by file name and title: they may only have moved."""
 
-    def know(self, entry: Entry, origin: str) -> None:
-        self.homes.setdefault(origin, (entry.id, entry.path))
+    def add_existing(self, entry: Entry, origin: str) -> None:
+        self.entries.setdefault(origin, (entry.id, entry.path))
         is_external = origin.startswith(_EXTERNAL)
         if not is_external and not os.path.lexists(self.view.location.repo / origin):
-            self.strays[posixpath.basename(origin), entry.title] = entry.id, entry.path
+            self.missing_sources[posixpath.basename(origin), entry.title] = entry.id, entry.path
 
     def warn(self, warning: str) -> None:
         self.report["warnings"].append(secrets.mask(warning))
@@ -63,16 +63,16 @@ def plan(
     run = _Run(view, ImportReport(imported=[], skipped=[], warnings=[]))
     for record in view.records():
         if record.entry and record.entry.source:
-            run.know(record.entry, record.entry.source)
+            run.add_existing(record.entry, record.entry.source)
     placed = list(_place(run, discovery.discover(view.location, paths, kind)))
-    dated = _commit_dates(view.location, [p.origin for p in placed if not p.item.date])
+    dates = _commit_dates(view.location, [p.origin for p in placed if not p.item.date])
     relations = _relations(run, placed)
     planned = []
     for one in placed:
-        fields = _fields(one, dated, keep_status, run.warn) | relations.get(one.id, {})
+        fields = _fields(one, dates, keep_status, run.warn) | relations.get(one.id, {})
         body = one.item.body
         if not os.path.isabs(one.origin):
-            body = links.moved(body, one.origin, one.path, lambda p: run.homes.get(p, (p, p))[1])
+            body = links.moved(body, one.origin, one.path, lambda p: run.entries.get(p, (p, p))[1])
         planned.append(
             Change(one.path, None, frontmatter.render(fields, body.strip("\n")).encode())
         )
@@ -86,22 +86,22 @@ def _place(run: _Run, found: dict[str, discovery.Format | None]) -> Iterator[_Pl
     for origin, format in found.items():
         try:
             items = _read(run.view.location, origin, format)
-            likeness = tuple((tuple(item.body.split()), item.title, item.globs) for item in items)
-            if (twin := seen.setdefault(likeness, origin)) != origin:
-                raise SkipError(f"it says the same as {twin}")
+            content = tuple((tuple(item.body.split()), item.title, item.globs) for item in items)
+            if (first := seen.setdefault(content, origin)) != origin:
+                raise SkipError(f"it says the same as {first}")
             _refuse_repeat(run, origin, items[0])
             placed = [_place_item(run.view, origin, item, taken) for item in items]
         except SkipError as reason:
             run.report["skipped"].append({"source": origin, "reason": str(reason)})
         else:
-            run.homes[origin] = placed[0].id, placed[0].path
+            run.entries[origin] = placed[0].id, placed[0].path
             yield from placed
 
 
 def _refuse_repeat(run: _Run, origin: str, item: Item) -> None:
-    if moved := run.strays.get((posixpath.basename(origin), one_line(item.title, 300))):
-        run.homes.setdefault(_recorded(origin), moved)
-    if not (earlier := run.homes.get(_recorded(origin))):
+    if moved := run.missing_sources.get((posixpath.basename(origin), one_line(item.title, 300))):
+        run.entries.setdefault(_recorded(origin), moved)
+    if not (earlier := run.entries.get(_recorded(origin))):
         return
     entry_id = earlier[0]
     if item.status == "deprecated" and run.view.find(entry_id).status != "deprecated":
@@ -154,14 +154,14 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
     return items
 
 
-def _fields(one: _Placed, dated: dict[str, str], keep_status: bool, warn: _Warn) -> dict[str, Any]:
+def _fields(one: _Placed, dates: dict[str, str], keep_status: bool, warn: _Warn) -> dict[str, Any]:
     item = one.item
     status = item.status if keep_status or item.status == "deprecated" else "draft"
     fields = {
         "type": item.type,
         "title": one_line(item.title, 300),
         "status": status,
-        "date": item.date or dated.get(one.origin) or datetime.date.today().isoformat(),
+        "date": item.date or dates.get(one.origin) or datetime.date.today().isoformat(),
         "tags": list(dict.fromkeys(filter(None, item.tags))),
         "related_paths": list(_usable_globs(one, warn)),
         "priority": "high" if item.always else "",
@@ -202,8 +202,10 @@ def _relations(run: _Run, placed: list[_Placed]) -> dict[str, dict[str, str]]:
 
     def named(origin: str, references: Sequence[str]) -> Iterator[str]:
         for reference in references:
-            matches = [o for o in run.homes if o == reference or _has_number(o, origin, reference)]
-            yield from (run.homes[match][0] for match in matches if len(matches) == 1)
+            matches = [
+                o for o in run.entries if o == reference or _has_number(o, origin, reference)
+            ]
+            yield from (run.entries[match][0] for match in matches if len(matches) == 1)
 
     newer_of: dict[str, str] = {}
     for one in placed:

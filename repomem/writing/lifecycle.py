@@ -1,4 +1,4 @@
-"""Change where entries stand, and nothing that they say."""
+"""Accept, deprecate and verify entries. Their text is never changed."""
 
 import datetime
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ from repomem.writing.plan import Change, Plan
 
 def rename(view: View, old_id: str, new_id: str, new_type: str | None) -> Plan[Renamed]:
     new_type = new_type and choice("type", new_type, TYPES)
-    record = unmoved(view, old_id, new_type)
+    record = find_to_move(view, old_id, new_type)
     assert record.entry
     library = changes.writable(view.libraries.holding(record.path))
     name = library.local(new_id.removesuffix(".md"))
@@ -49,8 +49,8 @@ def rename(view: View, old_id: str, new_id: str, new_type: str | None) -> Plan[R
     )
 
 
-def unmoved(view: View, entry_id: str, new_type: str | None) -> Record:
-    """After an interrupted change of type two files have the id, and this is the one to move."""
+def find_to_move(view: View, entry_id: str, new_type: str | None) -> Record:
+    """An interrupted change of type leaves two files with the id. The old type's is chosen."""
     waiting = (r for r in view.named(entry_id) if r.entry and r.entry.type != new_type)
     return next(waiting, None) or view.find(entry_id)
 

@@ -179,7 +179,7 @@ def test_receipts_are_bounded_and_a_damaged_ledger_is_replaced(project):
     project.write(".git/repomem/hooks.db", "garbage" * 100)
     assert "small-pool" in read(project)
     for _ in range(ledger.KEPT_RECEIPTS + 5):
-        ledger.within(folder, "", lambda session: session.add_receipt("a", "file", 0, ""))
+        ledger.with_session(folder, "", lambda session: session.add_receipt("a", "file", 0, ""))
     read(project)
     receipts = ledger.receipts(folder, 1000)
     assert len(receipts) == ledger.KEPT_RECEIPTS

@@ -1,4 +1,4 @@
-"""Rules about where an entry stands in review."""
+"""The rule about drafts that nobody has reviewed."""
 
 from collections.abc import Iterator
 

@@ -101,7 +101,7 @@ def superseded_still_live(corpus: Corpus) -> Iterator[Finding]:
 def cycles(edges: Mapping[str, Iterable[str]]) -> Iterator[list[str]]:
     """Circles that share no node, each from its least node round to that node again."""
     graph = {node: sorted(targets) for node, targets in sorted(edges.items())}
-    for _ in range(100):  # Each search starts afresh, and nobody mends more in one go.
+    for _ in range(100):  # Each search goes over the whole graph, so their number is limited.
         try:
             TopologicalSorter(graph).prepare()
             return

@@ -35,11 +35,11 @@ def catch_up(view: View) -> None:
     new = db.execute("SELECT file FROM entries WHERE file NOT IN (SELECT id FROM terms_docsize)")
     for batch in progress.batches(sorted(file for (file,) in new), "Indexing entries"):
         with database.transaction(db):
-            index.add(db, _documents(view, batch))
+            index.add(db, _texts(view, batch))
     view.remember("indexed", state)
 
 
-def _documents(view: View, files: Sequence[int]) -> Iterator[tuple[int, str, str, str]]:
+def _texts(view: View, files: Sequence[int]) -> Iterator[tuple[int, str, str, str]]:
     # Another process may have indexed or replaced some of them meanwhile.
     rows = view.db.execute(
         "SELECT file, record, body FROM files WHERE file BETWEEN ? AND ?"

@@ -1,4 +1,4 @@
-"""An FTS5 index of numbered documents, each with a title, labels and a body."""
+"""An FTS5 index of numbered rows, each with a title, labels and a body."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -35,8 +35,8 @@ def create(db: sqlite3.Connection) -> None:
         db.execute(statement)
 
 
-def add(db: sqlite3.Connection, documents: Iterable[tuple[int, str, str, str]]) -> None:
-    rows = [(number, *map(words.for_index, texts)) for number, *texts in documents]
+def add(db: sqlite3.Connection, numbered: Iterable[tuple[int, str, str, str]]) -> None:
+    rows = [(number, *map(words.for_index, texts)) for number, *texts in numbered]
     for table in ("terms", "spellings"):
         db.executemany(f"INSERT INTO {table} (rowid, title, labels, body) VALUES (?,?,?,?)", rows)
 
@@ -78,7 +78,7 @@ def prepare(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -
 
 
 def coverage(db: sqlite3.Connection, search: Prepared, number: int) -> float:
-    """The share of the query's terms that a document has. A guessed word counts half."""
+    """The share of the query's terms that a row has. A guessed word counts half."""
     guessed = search.corrections.values()
     matches = "SELECT 1 FROM terms WHERE terms MATCH ? AND rowid = ?"
     matched = sum(

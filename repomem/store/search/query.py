@@ -34,14 +34,14 @@ def parse(text: str) -> Query:
     phrases = [phrase for phrase in quoted if phrase]
     loose = re.sub(r'"[^"]*"', " ", text)
     every = words.split(loose)
-    telling = [word for word in every if word not in _STOP_WORDS]
+    meaningful = [word for word in every if word not in _STOP_WORDS]
     compounds = [
         spelling
         for name in loose.split()
         if name.isascii() and "'" not in name and len(parts := words.split(name)) > 1
         for spelling in (" ".join(parts), "".join(parts))
     ]
-    chosen = telling if telling or phrases else every
+    chosen = meaningful if meaningful or phrases else every
     return Query(_first_distinct(chosen), _first_distinct(compounds), _first_distinct(phrases))
 
 
