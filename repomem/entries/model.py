@@ -12,6 +12,8 @@ STATUSES = ("draft", "accepted", "deprecated")
 PRIORITIES = ("high", "normal", "low")
 
 MAX_ENTRY_BYTES = 1 << 20
+DOCUMENTS = "file"
+"""The library of the documents that stay where they are. Its ids are `file:` and a path."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +42,9 @@ class Entry:
     body: str = ""
 
 
-MentionKind = Literal["field", "glob", "ignore", "path", "name", "quote", "link", "embed", "file"]
+MentionKind = Literal[
+    "field", "glob", "ignore", "path", "name", "quote", "link", "embed", "file", "import"
+]
 
 
 class Mention(NamedTuple):
@@ -57,6 +61,7 @@ class Mention(NamedTuple):
     | link   | an id                  | a heading, if any |
     | embed  | an id                  | a heading, if any |
     | file   | a linked path          | a heading, if any |
+    | import | a path after `@`       |                   |
     """
 
     kind: MentionKind
@@ -99,6 +104,10 @@ class Record(NamedTuple):
     def status(self) -> str | None:
         """None unless it is an entry that is served."""
         return self.entry.status if self.entry else None
+
+    @property
+    def is_document(self) -> bool:
+        return self.id == f"{DOCUMENTS}:{self.path}"
 
     def mentioned(self, kind: MentionKind) -> Iterator[Mention]:
         return (mention for mention in self.mentions if mention.kind == kind)
