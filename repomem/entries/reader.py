@@ -30,8 +30,7 @@ def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, An
             record, Finding("too-large", path, 1, 1, message, "split it, or link out")
         )
     text = decode(data, "replace")
-    found = [_hazard(path, h, span(text, h.start, h.end)) for h in hazards.find(text)]
-    record = record._replace(flaws=tuple(found))
+    record = record._replace(flaws=hazards_in(path, text))
     if record.id is None:
         ignores = (mention for mention in markdown.mentions(text) if mention.kind == "ignore")
         return record._replace(mentions=tuple(ignores))
@@ -47,6 +46,19 @@ def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, An
     if any(record.flaws_for("secret")):
         record = masked(record)
     return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
+
+
+def hazards_in(path: str, text: str) -> tuple[Finding, ...]:
+    return tuple(_hazard(path, h, span(text, h.start, h.end)) for h in hazards.find(text))
+
+
+def reasons_not_to_serve(record: Record) -> list[str]:
+    ignores = Ignores(record)
+    return [
+        flaw.message
+        for flaw in record.flaws
+        if flaw.rule == "too-large" or (flaw.rule in _UNSAFE_TO_SERVE and not ignores.naming(flaw))
+    ]
 
 
 def _set_aside(record: Record, cause: Finding) -> Record:
@@ -89,16 +101,12 @@ def _read_entry(record: Record, file: ParsedFile, team: Mapping[str, Any]) -> Re
         *_bad_globs(record),
     )
 
-    ignores = Ignores(record)
+    record = record._replace(flaws=flaws)
     causes = [v.message for v in violations if v.path and v.path[0] in _ESSENTIAL_FIELDS]
-    causes += [
-        flaw.message
-        for flaw in flaws
-        if flaw.rule == "too-large" or (flaw.rule in _UNSAFE_TO_SERVE and not ignores.naming(flaw))
-    ]
+    causes += reasons_not_to_serve(record)
     if causes:
-        return record._replace(flaws=flaws, set_aside=causes[0])
-    return record._replace(flaws=flaws, entry=_entry(record, valid, body))
+        return record._replace(set_aside=causes[0])
+    return record._replace(entry=_entry(record, valid, body))
 
 
 def _entry(record: Record, values: dict[str, Any], body: str) -> Entry:

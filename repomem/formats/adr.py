@@ -24,17 +24,27 @@ _RETIRED = (
 _BARE_PATH = r"(?<![\w./-])[\w./-]+\.md\b"
 _BARE_NUMBER = r"(?i)(?:^\W*|adr\W{0,2}|(?<=\d)(?:,| and) #?)(\d+)\b(?!-\d)"
 _ACCEPTED = r"accepted|approved|adopted|implemented|decided|active|final|done"
+_INDEXES = ("readme", "index", "toc", "summary", "contributing", "process")
+_TEMPLATE = r"(?:.*adr|[\d_x-]*|.*\b0+|decision\w*)[-_.]?template(?:[-_](?:bare|minimal|full))*"
 
 
 def claims(path: str) -> bool:
     return not path.endswith(".mdc") and bool(_FOLDER.search(path) or _NUMBERED.search(path))
 
 
+def is_record(path: str) -> bool:
+    """As far as its path tells: a folder of records also holds an index and a template."""
+    if not claims(path):
+        return False
+    name = Source(path, {}, "").name.lower()
+    return name.strip("_") not in _INDEXES and not re.fullmatch(_TEMPLATE, name)
+
+
 def read(source: Source) -> list[Item]:
     heading, body = source.heading()
     title = source.text("title") or heading
     _skip_index_or_template(source, title)
-    prose = without_comments(sections.without_code(body))
+    prose = _prose(body)
     status = _status(source, prose)
     relations = [status, *_relations(source, prose)]
     newer = tuple(_references(source, relations, r"(?:super[sc]e+ded|replaced)\s+by"))
@@ -51,6 +61,14 @@ def read(source: Source) -> list[Item]:
         superseded_by=newer,
     )
     return [item]
+
+
+def has_status(source: Source) -> bool:
+    return bool(_status(source, _prose(source.heading()[1])))
+
+
+def _prose(body: str) -> str:
+    return without_comments(sections.without_code(body))
 
 
 def _status(source: Source, prose: str) -> str:
@@ -82,12 +100,10 @@ def _relations(source: Source, prose: str) -> Iterator[str]:
 
 def _skip_index_or_template(source: Source, title: str) -> None:
     name = source.name.lower()
-    if name.strip("_") in ("readme", "index", "toc", "summary", "contributing", "process"):
+    if name.strip("_") in _INDEXES:
         raise SkipError("it is an index")
-    template = r"(?:.*adr|[\d_x-]*|.*\b0+|decision\w*)[-_.]?template(?:[-_](?:bare|minimal|full))*"
-    has_template_name = re.fullmatch(template, name)
     placeholder = r"[\[{<](?=.*title).*[\]}>]|title"
-    if has_template_name or re.fullmatch(placeholder, _NUMBER.sub("", title).lower()):
+    if re.fullmatch(_TEMPLATE, name) or re.fullmatch(placeholder, _NUMBER.sub("", title).lower()):
         raise SkipError("it is a template")
 
 

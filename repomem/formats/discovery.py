@@ -20,16 +20,13 @@ class Format(Protocol):
 
 # The first format that claims a file reads it.
 FORMATS: dict[str, Format] = {
-    "claude": rule_files.CLAUDE,
-    "kiro": rule_files.KIRO,
-    "cursor": rule_files.CURSOR,
-    "copilot": rule_files.COPILOT,
+    **rule_files.FORMATS,
     "agentsmd": instructions,
     "kimi": kimi,
     "adr": adr,
 }
 
-_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".cursorrules", ".adoc", ".rst")
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".adoc", ".rst")
 _VENDORED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|\.venv|site-packages)/")
 
 
@@ -67,7 +64,7 @@ def _files(location: Location, folder: Path) -> Iterator[str]:
     prefix = "" if folder == location.repo else location.label(folder) + "/"
     listed = trees.paths_in(location, prefix) if location.holds(folder) else []
     for path in dict.fromkeys(listed or (prefix + path for path in trees.walk(folder))):
-        is_text = path.lower().endswith(_TEXT_SUFFIXES)
+        is_text = path.lower().endswith(_TEXT_SUFFIXES) or rule_files.is_loaded(path)
         is_memory = location.in_memory(path) or ".repomem/" in path
         if is_text and not is_memory and not _VENDORED.search(path[len(prefix) :]):
             yield path

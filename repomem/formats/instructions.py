@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 
 from repomem.base import globs
 from repomem.base.text import without_comments
@@ -13,6 +14,8 @@ _SPLIT_ABOVE_CHARACTERS = 4000
 _MAX_PARTS = 200
 
 _NAMES = ("agents.md", "claude.md", "gemini.md")
+LOADED_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+"""As clients look for them. In another letter case, such a file is often a page about agents."""
 
 
 def claims(path: str) -> bool:
@@ -21,18 +24,27 @@ def claims(path: str) -> bool:
 
 def read(source: Source) -> list[Item]:
     source = source._replace(body=generated.BLOCK.sub("", source.body))
-    heading, body = source.heading()
-    if _only_points_elsewhere(body):
+    item = whole(source)
+    if _only_points_elsewhere(item.body):
         raise SkipError("it only points to another file, or holds only what export generated")
-    folder = re.sub(r"(?:^|/)\.(?:claude|gemini|github)$|^/.*", "", posixpath.dirname(source.path))
+    return [
+        replace(item, title=title, body=text)
+        for title, text in _parts(item.title, item.body, _folder(source.path))
+        if not markdown.says_nothing(text)
+    ]
+
+
+def whole(source: Source) -> Item:
+    heading, body = source.heading()
+    folder = _folder(source.path)
     if not heading or heading.lower() in _NAMES or heading.lower() + ".md" in _NAMES:
         heading = f"Agent instructions for {folder}" if folder else "Agent instructions"
     scope = (globs.within(folder, "**"),) if folder else ()
-    return [
-        Item("convention", title, text, globs=scope, always=not folder)
-        for title, text in _parts(heading, body, folder)
-        if not markdown.says_nothing(text)
-    ]
+    return Item("convention", heading, body, globs=scope, always=not folder)
+
+
+def _folder(path: str) -> str:
+    return re.sub(r"(?:^|/)\.(?:claude|gemini|github|junie)$|^/.*", "", posixpath.dirname(path))
 
 
 def _only_points_elsewhere(body: str) -> bool:

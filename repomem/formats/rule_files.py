@@ -1,4 +1,4 @@
-"""Path-scoped rule files: Cursor, Copilot, Claude Code and Kiro. Only their frontmatter differs."""
+"""The clients' rule files. Only their places and their frontmatter differ."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,11 +20,13 @@ def split(written: str) -> Iterator[str]:
         depth = max(0, depth + (character in "{(") - (character in "})"))
         if character in ",;|" and (not depth or index == len(written)):
             if glob := unquote(written[start:index]):
-                # `@(a|b)` is the shell's way to write `{a,b}`.
-                yield re.sub(
-                    r"@\(([^()]*)\)", lambda found: "{" + found[1].replace("|", ",") + "}", glob
-                )
+                yield glob
             start = index + 1
+
+
+def _braced(glob: str) -> str:
+    """`@(a|b)` is the shell's way to write `{a,b}`."""
+    return re.sub(r"@\(([^()]*)\)", lambda found: "{" + found[1].replace("|", ",") + "}", glob)
 
 
 def _globs(source: Source, *keys: str) -> list[str]:
@@ -53,29 +55,79 @@ def _kiro(source: Source) -> _Scope:
     return found, inclusion == "always"
 
 
+def _windsurf(source: Source) -> _Scope:
+    trigger = source.text("trigger").lower()
+    found = _globs(source, "globs") if trigger in ("glob", "") else []
+    return found, trigger == "always_on" or not (trigger or found)
+
+
+def _continue(source: Source) -> _Scope:
+    found, always = _globs(source, "globs"), source.text("alwaysapply").lower()
+    return found, always == "true" or not (always or found)
+
+
+def _augment(source: Source) -> _Scope:
+    return [], source.text("type").lower() in ("always_apply", "always", "")
+
+
+def _always(_: Source) -> _Scope:
+    return [], True
+
+
 class Format(NamedTuple):
     path_pattern: str
-    """Matches a rule file's path. The part before the match is the folder that it applies to."""
+    """Where the client looks. The part of a path before it is the folder that a rule applies to."""
     scope: Callable[[Source], _Scope]
+    suffix: tuple[str, ...] = ()
+    """Gives the format away wherever the file is."""
 
     def claims(self, path: str) -> bool:
-        return bool(re.search(f"(?:^|/){self.path_pattern}", path))
+        return path.endswith(self.suffix) or bool(re.search(f"(?:^|/){self.path_pattern}", path))
+
+    def globs(self, source: Source) -> list[tuple[str, str]]:
+        """Each glob of the frontmatter: as it is written, and as ours from the repository root."""
+        folder = self._folder(source.path)
+        return [(glob, globs.within(folder, _braced(glob))) for glob in self.scope(source)[0]]
 
     def read(self, source: Source) -> list[Item]:
-        found, always = self.scope(source)
-        nested = re.search(rf"/(?=\.){self.path_pattern}", source.path)
-        if nested and not source.path.startswith("/"):
-            folder = source.path[: nested.start()]
-            if always and not found:
-                found = ["**"]
-            found, always = [globs.within(folder, glob) for glob in found], False
+        found, always = [glob for _, glob in self.globs(source)], self.scope(source)[1]
+        if always and (folder := self._folder(source.path)):
+            found, always = found or [globs.within(folder, "**")], False
         heading, body = source.heading()
         title = heading or source.text("title", "name") or source.name_as_title()
         when = source.text("description")
         return [Item("convention", title, body, globs=tuple(found), always=always, when=when)]
 
+    def _folder(self, path: str) -> str:
+        nested = re.search(f"/{self.path_pattern}", path)
+        return path[: nested.start()] if nested and not path.startswith("/") else ""
 
-CURSOR = Format(r"(?:\.cursor/rules/.*\.mdc?|\.cursorrules|[^/]*\.mdc)$", _cursor)
-COPILOT = Format(r"(?:\.github/(?:instructions/.*\.|copilot-)|[^/]*\.)instructions\.md$", _copilot)
-CLAUDE = Format(r"\.claude/rules/.*\.md$", _claude)
-KIRO = Format(r"\.kiro/steering/.*\.md$", _kiro)
+
+# By client. The first that claims a file reads it.
+FORMATS = {
+    "claude": Format(r"\.claude/rules/.*\.md$", _claude),
+    "kiro": Format(r"\.kiro/steering/.*\.md$", _kiro),
+    "cursor": Format(r"\.cursor(?:/rules/.*\.mdc?|rules)$", _cursor, (".mdc",)),
+    "copilot": Format(
+        r"\.github/(?:instructions/.*\.|copilot-)instructions\.md$", _copilot, (".instructions.md",)
+    ),
+    "windsurf": Format(r"\.(?:(?:windsurf|devin)/rules/.*\.md|windsurfrules)$", _windsurf),
+    "antigravity": Format(r"\.agents?/rules/.*\.md$", _windsurf),
+    "cline": Format(r"\.cline(?:rules|/?rules/(?!workflows/|hooks/|skills/).*\.md)$", _claude),
+    "roo": Format(r"\.roo(?:rules[\w-]*|/rules[\w-]*/.*\.(?:md|txt))$", _always),
+    "kilo": Format(r"\.kilo(?:code)?/rules[\w-]*/.*\.md$", _always),
+    "continue": Format(r"\.continue(?:/rules/.*\.md|rules)$", _continue),
+    "trae": Format(r"\.trae/rules/.*\.md$", _continue),
+    "junie": Format(r"\.junie/(?:guidelines|(?:guidelines|rules)/.*)\.md$", _always),
+    "jetbrains": Format(r"\.aiassistant/rules/.*\.md$", _always),
+    "amazonq": Format(r"\.amazonq/rules/.*\.md$", _always),
+    "augment": Format(r"\.augment(?:/rules/.*\.md|-guidelines)$", _augment),
+    "goose": Format(r"\.goosehints$", _always),
+    "zed": Format(r"\.rules$", _always),
+}
+LOADED = "|".join(format.path_pattern for format in FORMATS.values())
+
+
+def is_loaded(path: str) -> bool:
+    """Whether it is where some client looks for rules."""
+    return "/." in f"/{path}" and bool(re.search(f"(?:^|/)(?:{LOADED})", path))

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from repomem.base.text import without_comments
+from repomem.base.text import decode, without_comments
 from repomem.entries import dates, frontmatter, sections
+from repomem.entries.model import MAX_ENTRY_BYTES
 from repomem.entries.nodes import ReadError
 
 
@@ -83,6 +84,15 @@ def parse_date(text: str) -> str | None:
         with suppress(dates.DateError):
             return dates.parse(candidate)
     return None
+
+
+def text_of(data: bytes) -> str:
+    if len(data) > MAX_ENTRY_BYTES:
+        raise SkipError(f"it is larger than {MAX_ENTRY_BYTES >> 20} MiB")
+    with suppress(UnicodeError):
+        if "\0" not in (text := decode(data)):
+            return text
+    raise SkipError("it is not UTF-8 text")
 
 
 def parse(path: str, text: str) -> Source:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from repomem.base import globs, secrets
-from repomem.base.text import choice, decode, one_line
+from repomem.base.text import choice, one_line
 from repomem.entries import frontmatter, hazards, ids, links
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry
 from repomem.formats import discovery, generated, source
@@ -136,11 +136,7 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
     try:
         if not file.is_file() or file.stat().st_size > MAX_ENTRY_BYTES:
             raise SkipError("it is not a file of at most 1 MiB")
-        text = decode(file.read_bytes())
-        if "\0" in text:
-            raise UnicodeError
-    except UnicodeError:
-        raise SkipError("it is not UTF-8 text") from None
+        text = source.text_of(file.read_bytes())
     except OSError as error:
         raise SkipError(f"it cannot be read: {error.strerror}") from None
     if generated.is_generated(text):

@@ -1,0 +1,106 @@
+"""A Markdown file that stays where it is: bytes in, a `Record` out, and never an exception."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from repomem.base import globs
+from repomem.base.text import one_line, position, span
+from repomem.entries import markdown, masking, passages, reader
+from repomem.entries.model import DOCUMENTS, Entry, Mention, Record
+from repomem.formats import adr, at_imports, generated, instructions, rule_files, source
+from repomem.formats.source import Item, SkipError, Source
+
+
+def read(path: str, data: bytes, digest: str) -> Record:
+    record = Record(path, digest, f"{DOCUMENTS}:{path}")
+    try:
+        text = source.text_of(data)
+    except SkipError as reason:
+        return record._replace(set_aside=str(reason))
+    parsed, head = split(path, text)
+    record = record._replace(
+        flaws=reader.hazards_in(path, text),
+        mentions=tuple(_mentions(parsed, head)),
+        is_empty=markdown.says_nothing(parsed.body),
+    )
+    if reasons := reader.reasons_not_to_serve(record):
+        record = record._replace(set_aside=reasons[0])
+    else:
+        record = record._replace(entry=_entry(record, parsed))
+    if any(record.flaws_for("secret")):
+        record = masking.masked(record)
+    return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
+
+
+def split(path: str, text: str) -> tuple[Source, str]:
+    """The file without what export wrote into it, and all the text that precedes its body."""
+    text = generated.BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text).rstrip("\n")
+    parsed = source.parse(path, text)
+    return parsed, text.removesuffix(parsed.body)
+
+
+def _rule_format(path: str) -> rule_files.Format | None:
+    return next((format for format in rule_files.FORMATS.values() if format.claims(path)), None)
+
+
+def _mentions(parsed: Source, head: str) -> Iterator[Mention]:
+    first_line = position(head, len(head))[0]
+    yield from _globs(parsed, head)
+    yield from markdown.mentions(parsed.body, first_line)
+    links = markdown.link_mentions(parsed.body, first_line, parsed.path, "")
+    yield from (link for link in links if link.kind == "file")
+    yield from at_imports.mentions(parsed.body, first_line, parsed.path)
+
+
+def _globs(parsed: Source, head: str) -> Iterator[Mention]:
+    if not (format := _rule_format(parsed.path)):
+        return
+    # From the key on, since a description may repeat a glob.
+    key = re.search(r"(?im)^(?:globs|paths|applyto|filematchpattern)[ \t]*:", head)
+    fallback, passed = (key.span(), key.end()) if key else ((0, 0), 0)
+    for written, glob in format.globs(parsed)[: globs.MAX_GLOBS]:
+        start = head.find(written, passed)  # YAML's escapes can spell it otherwise.
+        at = (start, passed := start + len(written)) if start >= 0 else fallback
+        yield Mention("glob", glob, *span(head, *at))
+
+
+def _entry(record: Record, parsed: Source) -> Entry:
+    item = _item(record, parsed)
+    return Entry(
+        id=record.id or "",
+        type=item.type,
+        title=one_line(item.title, 300),
+        status=item.status,
+        date=item.date or "",
+        tags=tuple(dict.fromkeys(filter(None, item.tags))),
+        related_paths=tuple(dict.fromkeys(item.globs)),
+        deprecated_reason=item.reason if item.status == "deprecated" else None,
+        when=one_line(item.when, 1000) or None,
+        path=record.path,
+        body=item.body.strip("\n"),
+    )
+
+
+def _item(record: Record, parsed: Source) -> Item:
+    if format := _rule_format(parsed.path):
+        return format.read(parsed)[0]
+    if posixpath.basename(parsed.path) in instructions.LOADED_NAMES:
+        return instructions.whole(parsed)
+    if adr.claims(parsed.path):
+        with suppress(SkipError):  # An index or a template is a page like any other.
+            return _decision(record, parsed)
+    heading, body = parsed.heading()
+    title = heading or parsed.text("title", "name") or parsed.name_as_title()
+    return Item("context", title, body, when=parsed.text("description"))
+
+
+def _decision(record: Record, parsed: Source) -> Item:
+    (item,) = adr.read(parsed)
+    if item.status == "draft" and not adr.has_status(parsed):
+        item = replace(item, status="accepted")  # The team merged it, and keeps no status.
+    named = (mention.text for mention in record.mentions if mention.kind in ("path", "file"))
+    governed = (path for path in named if not adr.claims(path) and not path.startswith(".."))
+    return replace(item, globs=tuple(f"/{path}" for path in governed if path != "."))
