@@ -59,7 +59,7 @@ class Memory:
         """
         from repomem.queries import by_words
 
-        where = Filter(type, tags, scope, status, library)
+        where = Filter(type, tags, scope, status, library, has_documents=True)
         return self._store.run(by_words.search, query, where, limit, wait=wait)
 
     def for_path(

@@ -10,13 +10,23 @@ from repomem.cli import options
 from repomem.cli import output as out
 from repomem.memory import Memory
 
-KINDS = ("adr", "cursor", "copilot", "claude", "kiro", "agentsmd", "kimi")
+KINDS = (
+    *("adr", "cursor", "copilot", "claude", "kiro", "agentsmd", "kimi", "windsurf", "antigravity"),
+    *("cline", "roo", "kilo", "continue", "trae", "junie", "jetbrains", "amazonq", "augment"),
+    *("goose", "zed"),
+)
 TARGETS = ("claude", "cursor", "copilot", "kiro", "agents-md")
 
 
 @click.command("import")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path())
-@click.option("--from", "kind", type=click.Choice(KINDS), help="Default: told from each path.")
+@click.option(
+    "--from",
+    "kind",
+    type=click.Choice(KINDS),
+    metavar="FORMAT",
+    help=f"One of {', '.join(KINDS)}. Default: told from each path.",
+)
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
 @click.option("--keep-status", is_flag=True, help="Keep accepted ADRs and live rules accepted.")
 @options.memory_and_format

@@ -13,8 +13,11 @@ from repomem.repo.location import locate
 @click.command()
 @click.option("--pre-commit", is_flag=True, help="Add the hook to .pre-commit-config.yaml.")
 @click.option("--github", is_flag=True, help="Add a GitHub Actions workflow.")
+@click.option(
+    "--documents", is_flag=True, help="Check and serve agent instructions and ADRs where they are."
+)
 @options.root
-def init(root: str | None, pre_commit: bool, github: bool) -> None:
+def init(root: str | None, pre_commit: bool, github: bool, documents: bool) -> None:
     """Create the memory folder, keeping whatever is there.
 
     \b
@@ -22,7 +25,7 @@ def init(root: str | None, pre_commit: bool, github: bool) -> None:
     """
     from repomem.writing import init
 
-    for line in init.run(locate(root), pre_commit=pre_commit, github=github):
+    for line in init.run(locate(root), pre_commit=pre_commit, github=github, documents=documents):
         out.say(line)
 
 

@@ -6,13 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from repomem import findings
 from repomem.findings import Finding, Related, Span
+from repomem.repo import libraries
 
 TYPES = ("decision", "convention", "limitation", "learning", "context")
 STATUSES = ("draft", "accepted", "deprecated")
 PRIORITIES = ("high", "normal", "low")
 
 MAX_ENTRY_BYTES = 1 << 20
-DOCUMENTS = "file"
+DOCUMENTS = libraries.DOCUMENTS
 """The library of the documents that stay where they are. Its ids are `file:` and a path."""
 
 

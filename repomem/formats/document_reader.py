@@ -13,6 +13,8 @@ from repomem.entries.model import DOCUMENTS, Entry, Mention, Record
 from repomem.formats import adr, at_imports, generated, instructions, rule_files, source
 from repomem.formats.source import Item, SkipError, Source
 
+_MOST_NAMED_PATHS = 200
+
 
 def read(path: str, data: bytes, digest: str) -> Record:
     record = Record(path, digest, f"{DOCUMENTS}:{path}")
@@ -72,7 +74,7 @@ def _entry(record: Record, parsed: Source) -> Entry:
     return Entry(
         id=record.id or "",
         type=item.type,
-        title=one_line(item.title, 300),
+        title=one_line(item.title or record.path, 300),
         status=item.status,
         date=item.date or "",
         tags=tuple(dict.fromkeys(filter(None, item.tags))),
@@ -103,4 +105,5 @@ def _decision(record: Record, parsed: Source) -> Item:
         item = replace(item, status="accepted")  # The team merged it, and keeps no status.
     named = (mention.text for mention in record.mentions if mention.kind in ("path", "file"))
     governed = (path for path in named if not adr.claims(path) and not path.startswith(".."))
-    return replace(item, globs=tuple(f"/{path}" for path in governed if path != "."))
+    paths = dict.fromkeys(f"/{path}" for path in governed if path != ".")
+    return replace(item, globs=tuple(paths)[:_MOST_NAMED_PATHS])

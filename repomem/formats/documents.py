@@ -1,16 +1,16 @@
 """Which of a repository's files are documents: agent instructions, and decision records."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
+from repomem.base import globs
 from repomem.entries import markdown
 from repomem.formats import adr, at_imports, document_reader, generated, rule_files, source
 from repomem.formats.document_reader import read
 from repomem.formats.instructions import LOADED_NAMES
+from repomem.repo.config import Config, Read
 
-__all__ = ["decisions", "instructions", "read"]
-
-Read = Callable[[str], bytes | None]
+__all__ = ["decisions", "instructions", "read", "served"]
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _PLACES = (
@@ -51,6 +51,20 @@ def decisions(paths: Iterable[str]) -> list[str]:
     pages = (path for path in paths if path.lower().endswith(_MARKDOWN))
     records = (path for path in pages if adr.is_record(path) and not _FOREIGN.search(path))
     return sorted(path for path in records if not _is_instruction(path))
+
+
+def served(paths: Iterable[str], read: Read, config: Config) -> list[str]:
+    """The documents that `[documents]` asks for among the paths: none while it is off."""
+    if not config.documents:
+        return []
+    paths = list(paths)
+    pages = [path for path in paths if path.lower().endswith(_MARKDOWN)]
+    candidates = {*pages, *filter(rule_files.is_loaded, paths)}
+    candidates -= set(globs.matching(globs.patterns_of(config.documents.exclude), candidates))
+    included = globs.matching(globs.patterns_of(config.documents.include), candidates)
+    found = {*instructions(candidates, read), *decisions(candidates)}
+    found.update(path for path in included if not _is_generated(_text(read(path))))
+    return sorted(path for path in found if "/.repomem/" not in f"/{path}")
 
 
 def _is_instruction(path: str) -> bool:

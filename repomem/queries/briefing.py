@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from repomem.base import globs
 from repomem.base.text import one_line, plural, printable
+from repomem.entries.model import Record
 from repomem.queries import budget, by_path, push, warnings
 from repomem.repo import git, history, trees
 from repomem.results import Briefing
 from repomem.sessions import handoffs
 from repomem.store import selection, stale
-from repomem.store.selection import IN_FORCE
+from repomem.store.selection import IN_FORCE, IN_FORCE_WITH_DOCUMENTS
 from repomem.store.view import View
 
 MAX_BYTES = 8000
@@ -21,6 +22,7 @@ RECENT = 5
 
 _RESERVED_BYTES = 400  # For section titles, the closing note, and the keys of the JSON form.
 _MOST_THAT_COULD_FIT = 200
+_OUTDATED_BYTES = 1500
 
 
 class _Section(NamedTuple):
@@ -72,7 +74,7 @@ def _wanted(view: View, paths: Sequence[str]) -> dict[int, _Section]:
     for_files = "For the given files" if paths else "For the files being changed"
     sections = {
         _Section("Always applies"): selection.select(view, IN_FORCE._replace(is_always_on=True)),
-        _Section(for_files): by_path.governing(view, in_use, IN_FORCE),
+        _Section(for_files): by_path.governing(view, in_use, IN_FORCE_WITH_DOCUMENTS),
         _Section("Recently accepted", body_bytes=0): list(dict.fromkeys(newest))[:RECENT],
     }
     wanted: dict[int, _Section] = {}
@@ -92,16 +94,37 @@ def _opening(view: View) -> Iterator[str]:
     if tags := selection.tag_counts(view, IN_FORCE)[:8]:
         counted = ", ".join(f"{one_line(tag, 30)} ({count})" for tag, count in tags)
         yield f"Top tags: {counted}."
-    if gaps := list(_gaps(view, has_context="context" in counts)):
+    doubtful = view.files(stale.files(view)[:1000])
+    if gaps := list(_gaps(view, doubtful, has_context="context" in counts)):
         yield f"Gaps: {'; '.join(gaps)}."
+    yield from _outdated_instructions(view, doubtful)
 
 
-def _gaps(view: View, *, has_context: bool) -> Iterator[str]:
+def _outdated_instructions(view: View, doubtful: list[Record]) -> Iterator[str]:
+    """The client loads these files by itself, and the agent would believe every line."""
+    documents = [(r, r.entry.type) for r in doubtful if r.is_document and r.entry]
+    # Standing orders come first, and of those, the ones that are loaded for every task.
+    documents.sort(key=lambda d: (d[1] != "convention", d[0].path.count("/"), d[0].path))
+    lines = dict.fromkeys(
+        printable(one_line(f"- {finding.path}:{finding.line}: {finding.message}", 300))
+        for record, type in documents
+        if type != "decision"
+        for finding in sorted(warnings.findings(view, record), key=lambda finding: finding.line)
+    )
+    if lines:
+        shown = budget.fit([budget.Part(line, lambda _: "") for line in lines], _OUTDATED_BYTES)
+        yield "\n## Out of date in this repository's instructions\n"
+        yield from shown
+        if more := len(lines) - len(shown):
+            yield f"- and {more:,} more; validate_memory lists them"
+
+
+def _gaps(view: View, doubtful: list[Record], *, has_context: bool) -> Iterator[str]:
     if not has_context:
         yield "no context entry says what this project is"
     if drafts := len(selection.select(view, selection.DRAFTS)):
         yield f"{plural(drafts, 'draft')} waiting for review"
-    if count := sum(bool(warnings.findings(view, r)) for r in view.files(stale.files(view)[:1000])):
+    if count := sum(bool(warnings.findings(view, r)) for r in doubtful if not r.is_document):
         yield f"{plural(count, 'entry')} may be stale (validate_memory says why)"
     if missing := len(view.libraries.problems):
         yield f"{plural(missing, 'library')} not available"

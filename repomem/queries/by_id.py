@@ -5,7 +5,7 @@ from repomem.base.text import choice, did_you_mean, one_line
 from repomem.entries import sections
 from repomem.entries.model import Entry
 from repomem.errors import NotFoundError
-from repomem.queries import embeds, warnings
+from repomem.queries import by_path, embeds, warnings
 from repomem.results import Backlink, EntryReply
 from repomem.store import selection
 from repomem.store.view import View
@@ -25,6 +25,7 @@ def get(
         for name, value in vars(entry).items()
         if value is not None and name != "extra"
     }
+    reply["related_paths"] = by_path.globs_of(view, entry)
     if newer := view.successor(entry.id):
         reply["superseded_by"] = newer
     doubts = warnings.of(view, record)
@@ -51,7 +52,8 @@ def _text(view: View, entry: Entry, heading: str, mode: str) -> EntryReply:
         hint = did_you_mean(heading, known) or "its outline (mode `outline`) lists them"
         raise NotFoundError(f"`{entry.id}` has no heading `{one_line(heading, 80)}`; {hint}")
     if mode != "outline":
-        return {"body": text if mode == "raw" else embeds.expand(view, entry, heading)}
+        is_as_written = mode == "raw" or view.is_document(entry.path)
+        return {"body": text if is_as_written else embeds.expand(view, entry, heading)}
     return _outline(text)
 
 

@@ -20,6 +20,7 @@ def for_paths(view: View, asked: Sequence[str], where: Filter, limit: int, offse
     if not asked or not all(path.strip() for path in asked):
         raise UsageError("name a path, such as `src/app.py`")
     paths = {path: view.location.relative(path) for path in asked}
+    where = where._replace(has_documents=True)
     files = governing(view, expand(view, filter(None, paths.values())), where)
     reply = hits.reply(view, files[hits.window(limit, offset)], len(files), offset)
     if outside := [path for path, inside in paths.items() if inside is None]:
@@ -37,9 +38,10 @@ def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
     candidates = selection.by_anchor(view, list(files.by_anchor), where)
 
     @cache
-    def narrowness(encoded: str) -> tuple[int, int] | None:
+    def narrowness(encoded: str, is_adr: bool) -> tuple[int, int] | None:
         patterns = tuple(json.loads(encoded))
         including = [p for p in patterns if p[0] != "!" and files.has_match((p,))]
+        including = _existing(view, including) if is_adr else including
         is_carved = any(pattern[0] == "!" for pattern in patterns)
         if not including or (is_carved and not files.has_match(patterns)):
             return None
@@ -47,17 +49,28 @@ def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
 
     ranks = {
         file: (status != "accepted", priority, -narrow[0], -narrow[1])
-        for file, patterns, status, priority in candidates
-        if (narrow := narrowness(patterns))
+        for file, patterns, status, priority, is_adr in candidates
+        if (narrow := narrowness(patterns, is_adr))
     }
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def coverage(view: View, paths: Iterable[str]) -> dict[str, list[Entry]]:
+def globs_of(view: View, entry: Entry) -> list[str]:
+    is_adr = entry.type == "decision" and view.is_document(entry.path)
+    return _existing(view, entry.related_paths) if is_adr else list(entry.related_paths)
+
+
+def _existing(view: View, named: Iterable[str]) -> list[str]:
+    """Nobody chose an ADR's paths as its scope, so only those that are there count."""
+    repo = view.location.repo
+    return [path for path in named if os.path.exists(f"{repo}/{path}".replace("\\[", "["))]
+
+
+def coverage(view: View, paths: Iterable[str], where: Filter = IN_FORCE) -> dict[str, list[Entry]]:
     """For each of the files that has any, the entries in force that govern it."""
     files = globs.FileSet(paths)
     by_patterns = defaultdict(list)
-    for entry in filter(None, (r.entry for r in view.files(governing(view, files, IN_FORCE)))):
+    for entry in filter(None, (r.entry for r in view.files(governing(view, files, where)))):
         by_patterns[globs.patterns_of(entry.related_paths)].append(entry)
     governors: dict[str, list[Entry]] = defaultdict(list)
     for patterns, entries in by_patterns.items():

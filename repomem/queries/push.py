@@ -9,7 +9,7 @@ from typing import NamedTuple
 from repomem.base.text import one_line, plural, printable
 from repomem.entries.model import Entry, Record
 from repomem.queries import budget, by_path, warnings
-from repomem.store.selection import IN_FORCE
+from repomem.store.selection import IN_FORCE_WITH_DOCUMENTS
 from repomem.store.view import View
 
 BUDGET_BYTES = 4000
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
 
 def candidates(view: View, paths: Sequence[str]) -> list[Candidate]:
     inside = filter(None, map(view.location.relative, paths))
-    files = by_path.governing(view, by_path.expand(view, inside), IN_FORCE)
+    files = by_path.governing(view, by_path.expand(view, inside), IN_FORCE_WITH_DOCUMENTS)
     return load(view, files[:MOST_CONSIDERED])
 
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from repomem.base import schemas
-from repomem.base.text import decode
+from repomem.base import globs, schemas
+from repomem.base.text import decode, one_line
 from repomem.repo.location import Location
 
 MAX_BYTES = 1 << 20
@@ -20,6 +20,13 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 Read = Callable[[str], bytes | None]
 """Gives the file at a path from the repository root, or None if there is none."""
+
+
+@dataclass(frozen=True)
+class Documents:
+    include: tuple[str, ...] = ()
+    """Globs of further Markdown files, besides those that are found by themselves."""
+    exclude: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,8 @@ class Config:
     semantic_model: str | Path | None = None
     """A name on Hugging Face, or a folder. None unless semantic search is on."""
     libraries: Mapping[str, Any] = field(default_factory=dict)
+    documents: Documents | None = None
+    """None unless documents are on."""
     problem: str = ""
     """Why the file was set aside and the defaults apply, if so."""
 
@@ -64,6 +73,7 @@ def load(location: Location, read: Read | None = None) -> Config:
         libraries=settings.get("libraries", {}),
         review_interval_days=settings.get("review_interval_days"),
         semantic_model=_model(location, settings.get("search", {})),
+        documents=_documents(settings.get("documents")),
     )
 
 
@@ -79,6 +89,12 @@ def load_user(location: Location, file: Path) -> Config:
     others = sorted(settings.keys() - {"libraries"})
     problem = f"`{others[0]}` belongs in a repository's config" if others else ""
     return Config(libraries=settings.get("libraries", {}), problem=problem)
+
+
+def _documents(table: dict[str, Any] | None) -> Documents | None:
+    if table is None or not table.get("enabled", True):
+        return None
+    return Documents(tuple(table.get("include", ())), tuple(table.get("exclude", ())))
 
 
 def _model(location: Location, search: dict[str, Any]) -> str | Path | None:
@@ -134,6 +150,13 @@ def _check_settings(settings: dict[str, Any]) -> None:
     ]
     if problems:
         raise _InvalidError("; ".join(problems))
+    documents = _documents(settings.get("documents")) or Documents()
+    for glob in *documents.include, *documents.exclude:
+        try:
+            globs.expand(glob)
+        except globs.GlobError as error:
+            message = f"`{one_line(glob, 80)}` in `documents` {error}; {error.hint}"
+            raise _InvalidError(message) from None
 
 
 def _check_schemas(schemas: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from repomem.repo.location import DEFAULT_ROOT, Location, find_work_tree
 
 OWN = "repo"
 PERSONAL = "personal"
+DOCUMENTS = "file"
 
 
 class Library(NamedTuple):
@@ -27,6 +28,8 @@ class Library(NamedTuple):
     base: str = ""
     """The folder of the repository that its globs and quotes start from."""
     is_private: bool = False
+    is_documents: bool = False
+    """Whether it is no memory folder, but the documents that lie all over the repository."""
 
     def qualify(self, entry_id: str) -> str:
         return self.local(entry_id) if self.name == OWN else f"{self.name}:{self.local(entry_id)}"
@@ -46,9 +49,14 @@ class Libraries(NamedTuple):
     """Where a library is declared, and why it cannot be used."""
     missing: tuple[Library, ...]
     """Those that the repository's config names, and that are not present."""
+    documents: Library | None = None
+
+    @property
+    def served(self) -> tuple[Library, ...]:
+        return (*self.present, self.documents) if self.documents else self.present
 
     def named(self, name: str | None) -> Library:
-        by_name = {library.name: library for library in self.present}
+        by_name = {library.name: library for library in self.served}
         if (name or OWN) not in by_name:
             hint = did_you_mean(str(name), by_name) or f"use one of {', '.join(by_name)}"
             raise UsageError(f"there is no library `{one_line(str(name), 60)}`; {hint}")
@@ -56,7 +64,8 @@ class Libraries(NamedTuple):
 
     def holding(self, path: str) -> Library:
         inside = (library for library in self.present if path.startswith(library.prefix))
-        return max(inside, key=lambda library: len(library.prefix), default=self.present[0])
+        otherwise = self.documents or self.present[0]
+        return max(inside, key=lambda library: len(library.prefix), default=otherwise)
 
 
 def resolve(location: Location, settings: Config, *, private: bool) -> Libraries:
@@ -71,17 +80,21 @@ def resolve(location: Location, settings: Config, *, private: bool) -> Libraries
         problems += [(user_file.as_posix(), user.problem)] if user.problem else []
         declared.append((user_file, user.libraries))
         found.append(_personal(location))
+    documents = Library(DOCUMENTS, location.repo, "", location.repo, is_documents=True)
+    reserved = (PERSONAL, DOCUMENTS) if settings.documents else (PERSONAL,)
     for file, table in declared:
         for name, value in table.items():
             library = _declared(location, name, value, file)
-            if problem := _problem(library, found):
+            if problem := _problem(library, found, reserved):
                 problems.append((location.label(file), f"the library `{name}` {problem}"))
                 unusable.append(library)
             else:
                 found.append(library)
     names = {library.name for library in found}
     missing = (other for other in unusable if not other.is_private and other.name not in names)
-    return Libraries(tuple(found), tuple(problems), tuple(missing))
+    return Libraries(
+        tuple(found), tuple(problems), tuple(missing), documents if settings.documents else None
+    )
 
 
 def _personal(location: Location) -> Library:
@@ -114,10 +127,10 @@ def _package(location: Location, root: Path) -> str:
     return "" if work_tree and work_tree[0] != location.repo else location.label(root.parents[1])
 
 
-def _problem(library: Library, others: list[Library]) -> str:
+def _problem(library: Library, others: list[Library], reserved: tuple[str, ...]) -> str:
     if not library.root.is_relative_to(library.boundary):
         return "lies outside the repository, which only your own config may name"
-    if library.name in (PERSONAL, *(other.name for other in others)):
+    if library.name in (*reserved, *(other.name for other in others)):
         return "has a name that is taken"
     root = library.root
     if any(root.is_relative_to(other.root) or other.root.is_relative_to(root) for other in others):

@@ -162,7 +162,7 @@ def _read_resource(memory: Callable[[], Memory], uri: str) -> types.ReadResource
     except RepomemError as error:
         raise MCPError(types.INVALID_PARAMS, secrets.mask(str(error))) from None
     warnings = "".join(f"\nWarning: {warning}" for warning in entry["warnings"])
-    facts = f"{entry['type']}, {entry['status']}, {entry['date']}{warnings}"
+    facts = ", ".join(filter(None, [entry["type"], entry["status"], entry["date"]])) + warnings
     text = f"# {one_line(entry['title'], 300)}\n\n{facts}\n\n{entry['body']}\n"
     return types.ReadResourceResult(
         contents=[types.TextResourceContents(uri=uri, mime_type="text/markdown", text=text)]

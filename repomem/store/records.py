@@ -31,13 +31,14 @@ CREATE INDEX IF NOT EXISTS files_set_aside ON files (path) WHERE set_aside != ''
 CREATE TABLE IF NOT EXISTS entries (
     file INTEGER PRIMARY KEY, id TEXT, type TEXT, title TEXT, status TEXT, priority INTEGER,
     date TEXT, scope TEXT COLLATE NOCASE, tags TEXT, supersedes TEXT, superseded_by TEXT,
-    library TEXT, replaced_by TEXT
+    library TEXT, source TEXT, replaced_by TEXT
 );
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
 CREATE INDEX IF NOT EXISTS entries_superseding ON entries (supersedes) WHERE supersedes NOT NULL;
 CREATE INDEX IF NOT EXISTS entries_superseded ON entries (superseded_by)
     WHERE superseded_by NOT NULL;
 CREATE INDEX IF NOT EXISTS entries_replaced ON entries (replaced_by) WHERE replaced_by NOT NULL;
+CREATE INDEX IF NOT EXISTS entries_sources ON entries (source) WHERE source NOT NULL;
 CREATE TABLE IF NOT EXISTS globs (file INTEGER, anchor TEXT, patterns TEXT);
 CREATE INDEX IF NOT EXISTS globs_by_anchor ON globs (anchor);
 CREATE INDEX IF NOT EXISTS globs_by_file ON globs (file);
@@ -57,7 +58,12 @@ CREATE TABLE IF NOT EXISTS memos (name TEXT PRIMARY KEY, value TEXT)
 
 
 def parse(library: Library, path: str, data: bytes, schemas: Mapping[str, Any]) -> Record:
-    from repomem.entries import reader  # Its parsers load only once a file has changed.
+    # The parsers load only once a file has changed.
+    if library.is_documents:
+        from repomem.formats import documents
+
+        return documents.read(path, data, blob_id(data))
+    from repomem.entries import reader
 
     schemas = schemas if library.name == OWN else {}
     record = reader.read(data, path, library.prefix, blob_id(data), schemas)
@@ -123,6 +129,8 @@ def update(
 def _unread(
     library: Library, path: str, message: str, hint: str, rule: str = "frontmatter"
 ) -> Record:
+    if library.is_documents:
+        return Record(path, "", f"{library.name}:{path}", set_aside=message)
     entry_id = ids.id_of(path.removeprefix(library.prefix))
     finding = Finding(rule, path, 1, 1, message, hint)
     qualified = entry_id and library.qualify(entry_id)
@@ -165,12 +173,12 @@ def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int
     if not entry:
         return
     db.execute(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         (
             *(file, entry.id, entry.type, entry.title, entry.status),
             *(PRIORITIES.index(entry.priority), entry.date, entry.scope),
             json.dumps(list(dict.fromkeys(tag.lower() for tag in entry.tags))),
-            *(entry.supersedes, entry.superseded_by, library.name),
+            *(entry.supersedes, entry.superseded_by, library.name, entry.source),
         ),
     )
     if targets := {m.text for m in record.mentions if m.kind in ("link", "embed", "file")}:
@@ -211,6 +219,7 @@ def decode(encoded: str, body: str = "", passages: str = "") -> Record:
     if fields:
         fields["tags"] = tuple(fields.get("tags", ()))
         fields["related_paths"] = tuple(fields.get("related_paths", ()))
+        fields.setdefault("date", "")  # Few documents have one.
         entry = Entry(body=body, **fields)
     flaws, mentions = tuple(map(decode_finding, flaws)), tuple(map(Mention._make, mentions))
     rest.append(tuple(json.loads(passages)) if passages else ())

@@ -27,11 +27,15 @@ _FACTS = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns")
 _HAS_DIRECTORY_HANDLES = os.stat in os.supports_dir_fd
 
 
+def stamp(info: os.stat_result) -> int:
+    return hash(_FACTS(info))
+
+
 def settled_stamp(info: os.stat_result) -> int:
     """The stamp, unless the file is so fresh that another edit could share its clock tick."""
     changed = info.st_mtime_ns if sys.platform == "win32" else info.st_ctime_ns
     tick = 2.0 if changed % 1_000_000_000 == 0 else 0.05
-    return UNSETTLED if abs(time.time() - changed / 1e9) < tick else hash(_FACTS(info))
+    return UNSETTLED if abs(time.time() - changed / 1e9) < tick else stamp(info)
 
 
 class _Listing(NamedTuple):
@@ -68,10 +72,10 @@ class Scanner:
         info = os.stat(folder)
         if info.st_ino and info.st_ino in above:  # A symlink has led round in a circle.
             return
-        stamp = settled_stamp(info)
+        now = settled_stamp(info)
         listing = self._listings.get((folder, prefix))
-        if not listing or listing.stamp != stamp or stamp == UNSETTLED or sys.platform == "win32":
-            listing = self._listings[folder, prefix] = _list(folder, prefix, stamp)
+        if not listing or listing.stamp != now or now == UNSETTLED or sys.platform == "win32":
+            listing = self._listings[folder, prefix] = _list(folder, prefix, now)
         try:
             stamps.update(zip(listing.paths, _stamps(folder, listing.names), strict=True))
             singly = listing.folders + listing.symlinks
@@ -88,7 +92,7 @@ class Scanner:
                 elif is_folder:
                     self._folder(path, f"{prefix}{name}/", stamps, boundary, (*above, info.st_ino))
                 else:
-                    stamps[prefix + name] = hash(_FACTS(os.stat(path)))
+                    stamps[prefix + name] = stamp(os.stat(path))
             except (OSError, RuntimeError):  # The second is a loop of symlinks.
                 if os.path.lexists(path):
                     stamps[prefix + name] = UNREADABLE

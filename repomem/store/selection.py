@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from repomem.base.text import choice
-from repomem.entries.model import STATUSES, TYPES, Entry
+from repomem.entries.model import DOCUMENTS, STATUSES, TYPES, Entry
+from repomem.repo.libraries import OWN
 from repomem.store.view import View
 
 ORDERS = {
@@ -14,6 +15,11 @@ ORDERS = {
     "timeline": "date, replaced_by IS NULL, id",
 }
 _RETIRED = "(status = 'deprecated' OR replaced_by NOT NULL)"
+_IS_DOCUMENT = f"library = '{DOCUMENTS}'"
+_NOT_IMPORTED = (
+    f"id NOT IN (SELECT '{DOCUMENTS}:' || source FROM entries"
+    f" WHERE source NOT NULL AND library = '{OWN}')"
+)
 
 
 class Filter(NamedTuple):
@@ -24,6 +30,8 @@ class Filter(NamedTuple):
     """By default, whatever is not retired. A superseded entry counts as deprecated."""
     library: str | None = None
     is_always_on: bool = False
+    has_documents: bool = False
+    """Whether documents pass even when their library is not asked for."""
 
     def sql(self, view: View) -> tuple[str, list[str]]:
         """A condition on the `entries` table, and its parameters."""
@@ -41,6 +49,9 @@ class Filter(NamedTuple):
         if self.library:
             conditions.append("library = ?")
             parameters.append(view.libraries.named(self.library).name)
+        if view.libraries.documents:
+            is_wanted = self.has_documents or self.library
+            conditions.append(_NOT_IMPORTED if is_wanted else f"NOT {_IS_DOCUMENT}")
         if self.scope:
             conditions.append("scope = ?")
             parameters.append(self.scope.encode(errors="replace").decode())
@@ -55,7 +66,9 @@ class Filter(NamedTuple):
 
 
 IN_FORCE = Filter(status="accepted")
+IN_FORCE_WITH_DOCUMENTS = IN_FORCE._replace(has_documents=True)
 DRAFTS = Filter(status="draft")
+_EVERYTHING = Filter(status="all", has_documents=True)
 
 
 def select(view: View, where: Filter, order: str = "newest") -> list[int]:
@@ -87,8 +100,10 @@ def tag_counts(view: View, where: Filter) -> list[tuple[str, int]]:
 
 
 def library_sizes(view: View) -> dict[str, int]:
-    sizes = dict(view.db.execute("SELECT library, count(*) FROM entries GROUP BY 1"))
-    return {library.name: sizes.get(library.name, 0) for library in view.libraries.present}
+    condition, parameters = _EVERYTHING.sql(view)
+    query = f"SELECT library, count(*) FROM entries WHERE {condition} GROUP BY 1"
+    sizes = dict(view.db.execute(query, parameters))
+    return {library.name: sizes.get(library.name, 0) for library in view.libraries.served}
 
 
 def type_counts(view: View, where: Filter) -> dict[str, int]:
@@ -102,11 +117,16 @@ def titles(view: View, library: str) -> Iterable[tuple[str, str, str]]:
     return view.db.execute("SELECT id, status, title FROM entries WHERE library = ?", (library,))
 
 
-def by_anchor(view: View, anchors: list[str], where: Filter) -> Iterable[tuple[int, str, str, int]]:
-    """The file, patterns (as JSON), status and priority of each entry with one of the anchors."""
+def by_anchor(
+    view: View, anchors: list[str], where: Filter
+) -> Iterable[tuple[int, str, str, int, bool]]:
+    """Of each entry with one of the anchors: its file, patterns (as JSON), status and priority,
+    and whether it is a decision record among the documents."""
     condition, parameters = where.sql(view)
+    is_adr = f"{_IS_DOCUMENT} AND type = 'decision'" if view.libraries.documents else "0"
     return view.db.execute(
-        "SELECT DISTINCT file, patterns, status, priority FROM globs JOIN entries USING (file)"
+        f"SELECT DISTINCT file, patterns, status, priority, {is_adr}"
+        " FROM globs JOIN entries USING (file)"
         f" WHERE anchor IN (SELECT value FROM json_each(?)) AND {condition} ORDER BY date DESC, id",
         [json.dumps(anchors), *parameters],
     )
@@ -130,9 +150,11 @@ def linking_to(view: View, *targets: str) -> list[Entry]:
 
 def nodes(view: View) -> list[tuple[str, str, str, str]]:
     """The id, short title, type and status of every entry. A retired one is `deprecated`."""
+    condition, parameters = _EVERYTHING.sql(view)
     return view.db.execute(
         f"SELECT id, substr(title, 1, 120), type, iif({_RETIRED}, 'deprecated', status)"
-        " FROM entries GROUP BY id ORDER BY type, id"
+        f" FROM entries WHERE {condition} GROUP BY id ORDER BY type, id",
+        parameters,
     ).fetchall()
 
 

@@ -15,7 +15,7 @@ from repomem.repo import config, libraries
 from repomem.repo.config import Config
 from repomem.repo.libraries import Libraries
 from repomem.repo.location import Location
-from repomem.store import database, records, scan
+from repomem.store import database, documents, records, scan
 from repomem.store.view import View
 
 P = ParamSpec("P")
@@ -47,7 +47,7 @@ class Store:
     def _answer(self, query: Callable[[View], T]) -> T:
         settings = config.load(self.location)
         available = libraries.resolve(self.location, settings, private=self.private)
-        key = (available.present, settings.schemas)
+        key = (available.present, settings.schemas, available.documents)
         folder = self.location.cache_dir
         if folder and time.monotonic() >= self._avoid_file_until:
             file = database.file_for(folder, key)
@@ -82,7 +82,7 @@ class Store:
         return view
 
     def _refresh(self, view: View) -> None:
-        on_disk = self._scanner.scan(view.libraries.present)
+        on_disk = self._scan(view)
         self._load_stamps(view.db)
         if on_disk == self._stamps:
             return
@@ -93,10 +93,15 @@ class Store:
                 # Files are read under the write lock, so that a slower process cannot put back
                 # what a faster one has already replaced.
                 if self._load_stamps(view.db) or not on_disk.keys() >= set(batch):
-                    on_disk = self._scanner.scan(view.libraries.present)
+                    on_disk = self._scan(view)
                 for path in batch:
                     self._update(view, path, on_disk.get(path))
                 records.mark_replaced(view.db)
+
+    def _scan(self, view: View) -> dict[str, int]:
+        stamps = self._scanner.scan(view.libraries.present)
+        stamps.update(documents.stamps(view))
+        return stamps
 
     def _update(self, view: View, path: str, stamp: int | None) -> None:
         if stamp is None:

@@ -88,7 +88,12 @@ class View(NamedTuple):
 
     def is_team_memory(self, path: str) -> bool:
         """Whether a path is that of a Markdown file in one of the repository's memory folders."""
-        return self.is_shared(path) and is_read(path, self.libraries.holding(path).prefix)
+        library = self.libraries.holding(path)
+        return self.is_shared(path) and not library.is_documents and is_read(path, library.prefix)
+
+    def is_document(self, path: str) -> bool:
+        """Whether a record at this path is a document's, and not an entry's."""
+        return self.libraries.holding(path).is_documents
 
     def ids(self) -> set[str]:
         return {

@@ -68,7 +68,7 @@ def application(store: Store) -> Starlette:
     return Starlette(
         routes=[
             page("/", "search", pages.search),
-            page("/entry/{id}", "entry", pages.entry),
+            page("/entry/{id:path}", "entry", pages.entry),
             page("/graph", "graph", pages.graph),
             page("/map", "map", coverage.page),
             page("/queue", "queue", pages.queue),

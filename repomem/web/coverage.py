@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repomem.queries import by_path
 from repomem.repo import trees
-from repomem.store.selection import Filter
+from repomem.store.selection import IN_FORCE_WITH_DOCUMENTS, Filter
 from repomem.store.view import View
 
 _MOST_TILES = 600
@@ -35,7 +35,7 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
     folder = path if is_folder else posixpath.dirname(path)
     prefix = f"{folder}/" if folder else ""
     files = [file for file in every if file.startswith(prefix)]
-    governors = by_path.coverage(view, files)
+    governors = by_path.coverage(view, files, IN_FORCE_WITH_DOCUMENTS)
     children = defaultdict(list)
     for file in files:
         children[file.removeprefix(prefix).partition("/")[0]].append(file)

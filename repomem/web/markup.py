@@ -107,13 +107,18 @@ def _file_url(view: View, entry: Entry, link: links.Link) -> str:
 def _wiki_link(view: View, entry: Entry, link: links.Link, body: str) -> str | None:
     if link.kind == "file":
         return None
+    if view.is_document(entry.path):  # Double brackets are only text there.
+        return _inert(body.encode()[slice(*link.whole)].decode())
     name, heading = links.wiki_target(link, entry.id)
     name = view.libraries.holding(entry.path).resolve(name)
     target = next((record.entry for record in view.named(name)), None)
     label = body.encode()[link.span[1] : link.whole[1] - 2].decode().lstrip("\\|")
     label = label or " › ".join(filter(None, [target.title if target else name, heading]))
-    inert = re.sub(r"[^\w ]", lambda found: f"&#{ord(found[0])};", label)
-    return f"[{inert}]({entry_url(name, heading)})"
+    return f"[{_inert(label)}]({entry_url(name, heading)})"
+
+
+def _inert(text: str) -> str:
+    return re.sub(r"[^\w ]", lambda found: f"&#{ord(found[0])};", text)
 
 
 def _highlight(language: str | None, code: str) -> str | None:

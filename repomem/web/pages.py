@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from repomem.base import globs
 from repomem.entries import superseding
-from repomem.entries.model import STATUSES, TYPES
+from repomem.entries.model import DOCUMENTS, STATUSES, TYPES
 from repomem.errors import NotFoundError, RefusedError
 from repomem.lint.claims import survey
 from repomem.lint.corpus import Corpus
@@ -30,6 +30,7 @@ def search(view: View, asked: dict[str, str]) -> dict[str, Any]:
     limit = min(int(shown), 2000) if shown.isdecimal() and len(shown) < 9 else PAGE_SIZE
     found: Hits
     if query := asked.get("q", "").strip():
+        where = where._replace(has_documents=True)
         found = by_words.search(view, query, where, limit, wait=False, is_unfinished=True)
     else:
         found = by_filter.listing(view, where, "newest", limit, 0)
@@ -49,7 +50,9 @@ def search(view: View, asked: dict[str, str]) -> dict[str, Any]:
 
 
 def _survey(view: View) -> survey.Survey:
-    return survey.survey(view, Corpus(view, view.config, view.records()).live)
+    documents = view.records(DOCUMENTS) if view.libraries.documents else []
+    in_force = (record for record in documents if record.status in ("accepted", "draft"))
+    return survey.survey(view, [*Corpus(view, view.config, view.records()).live, *in_force])
 
 
 def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
@@ -58,8 +61,9 @@ def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
     found = view.find(asked["id"]).entry
     assert found
     body, life = found.body, None
-    with suppress(RefusedError):
-        body = embeds.expand(view, found)
+    if not (is_document := view.is_document(found.path)):
+        with suppress(RefusedError):
+            body = embeds.expand(view, found)
     with suppress(git.GitError):
         life = log.log(view, found.id)
     files = []
@@ -67,6 +71,7 @@ def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
         files = sorted(globs.FileSet(trees.paths_in(view.location, "")).matching(patterns))
     return {
         "entry": fields,
+        "is_document": is_document,
         "extra": found.extra,
         "body": markup.render(view, found, body),
         "files": files[:_FILES_SHOWN],
@@ -78,7 +83,7 @@ def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
 def queue(view: View, _asked: dict[str, str]) -> dict[str, Any]:
     skipped = _survey(view).skipped
     drafts = selection.select(view, selection.DRAFTS)
-    live = selection.select(view, selection.IN_FORCE)
+    live = selection.select(view, selection.IN_FORCE_WITH_DOCUMENTS)
     stale = [file for file, r in zip(live, view.files(live), strict=False) if warnings.of(view, r)]
     return {
         "drafts": hits.reply(view, drafts, len(drafts))["results"],

@@ -29,8 +29,15 @@ def writable(library: Library) -> Library:
     return library
 
 
-def editable(view: View, entry_id: str) -> tuple[Record, Entry]:
+def find_entry(view: View, entry_id: str) -> Record:
     record = view.find(entry_id)
+    if record.is_document:
+        raise RefusedError(f"`{record.id}` is a document, not an entry; edit {record.path} itself")
+    return record
+
+
+def editable(view: View, entry_id: str) -> tuple[Record, Entry]:
+    record = find_entry(view, entry_id)
     assert record.entry
     writable(view.libraries.holding(record.path))
     if len(same_id := view.named(record.entry.id)) > 1:

@@ -31,7 +31,9 @@ def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]
     entries = [e for e in selection.entries(view, selection.IN_FORCE) if view.is_shared(e.path)]
     entries.sort(key=lambda entry: (PRIORITIES.index(entry.priority), entry.id))
     warnings = [
-        f"{path} is left out: {why}" for path, why in view.set_aside() if view.is_shared(path)
+        f"{path} is left out: {why}"
+        for path, why in view.set_aside()
+        if view.is_shared(path) and not view.is_document(path)
     ]
 
     planned: list[Change] = []

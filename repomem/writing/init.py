@@ -7,14 +7,18 @@ from pathlib import Path
 from repomem.entries.model import TYPES
 from repomem.formats import pre_commit as pre_commit_config
 from repomem.formats import workflow
+from repomem.repo import config
 from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
-from repomem.writing import plan
+from repomem.writing import config_file, plan
 from repomem.writing.plan import Change
 
 ASSETS = Path(__file__).parent / "assets"
+_ABOUT_DOCUMENTS = (
+    "`repomem init --documents` also checks and serves AGENTS.md, rule files and ADRs in place."
+)
 
 
-def run(location: Location, *, pre_commit: bool, github: bool) -> list[str]:
+def run(location: Location, *, pre_commit: bool, github: bool, documents: bool) -> list[str]:
     """Add what is missing, and say what was done and what to do next."""
     if _is_a_project(location.root):
         location = locate(location.root / DEFAULT_ROOT)
@@ -47,6 +51,11 @@ def run(location: Location, *, pre_commit: bool, github: bool) -> list[str]:
         if (after := pre_commit_config.add_hook(before or b"", command)) != before:
             planned.append(Change(path.name, before, after))
             advice.append("Run `pre-commit install` to switch the hook on in this clone.")
+    if not config.load(location).documents:
+        if documents:
+            planned.append(config_file.with_documents(location))
+        else:
+            advice.append(_ABOUT_DOCUMENTS)
 
     plan.carry_out(location, planned)
     done = [change.summary for change in sorted(planned)]

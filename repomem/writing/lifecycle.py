@@ -60,7 +60,7 @@ def deprecate(view: View, entry_id: str, reason: str, superseded_by: str | None)
     if not fields["deprecated_reason"]:
         raise UsageError("the reason is empty; say why the entry no longer holds")
     if superseded_by:
-        fields["superseded_by"] = view.find(superseded_by).id or ""
+        fields["superseded_by"] = changes.find_entry(view, superseded_by).id or ""
     overwrites = any(getattr(entry, name) not in (None, value) for name, value in fields.items())
     if entry.status == "deprecated" and overwrites:
         raise RefusedError(f"`{entry.id}` is already deprecated; to change why, edit {entry.path}")

@@ -51,8 +51,9 @@ def rename(view: View, old_id: str, new_id: str, new_type: str | None) -> Plan[R
 
 def find_to_move(view: View, entry_id: str, new_type: str | None) -> Record:
     """An interrupted change of type leaves two files with the id. The old type's is chosen."""
-    waiting = (r for r in view.named(entry_id) if r.entry and r.entry.type != new_type)
-    return next(waiting, None) or view.find(entry_id)
+    entries = (record for record in view.named(entry_id) if not record.is_document)
+    waiting = (r for r in entries if r.entry and r.entry.type != new_type)
+    return next(waiting, None) or changes.find_entry(view, entry_id)
 
 
 def _is_linkable(name: str) -> bool:

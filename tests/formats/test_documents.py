@@ -1,6 +1,7 @@
 import pytest
 
-from repomem.formats import documents, generated
+from repomem.cli import exchange
+from repomem.formats import discovery, documents, generated
 
 BLOCK = f"{generated.BEGIN}\nUse `src/old.py`.\n{generated.END}\n"
 INSTRUCTIONS = """AGENTS.md tests/CLAUDE.md a/b/GEMINI.md CLAUDE.local.md AGENTS.override.md
@@ -119,3 +120,14 @@ def test_a_file_with_a_conflict_is_not_served_but_keeps_its_mentions():
 def test_the_entry_for_look_ups(path, text, expected):
     entry = read(path, text).entry
     assert (entry.title, entry.status, entry.related_paths) == expected
+
+
+@pytest.mark.parametrize("kind", discovery.FORMATS)
+def test_the_command_offers_every_format(kind):
+    assert kind in exchange.KINDS
+
+
+@pytest.mark.parametrize("path", [".windsurf/rules/a.md", ".clinerules", ".roo/rules/a.txt"])
+def test_import_finds_further_clients_rules(repo, path):
+    repo.write(path, "Be brief.")
+    assert [file["source"] for file in repo.memory.import_files()["imported"]] == [path]

@@ -39,3 +39,23 @@ def test_init_tells_a_project_from_a_memory_folder(repo):
         assert repo.run("validate", "--root", root).exit_code == 0
     assert (repo.path / "packages/api" / ROOT / "decisions").is_dir()
     assert (repo.path / "docs/memory/decisions").is_dir()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "[documents]\nenabled = true\n"),
+        ("# Ours\r\n[rules]", "# Ours\r\n[rules]\r\n\r\n[documents]\r\nenabled = true\r\n"),
+        ("# false\ndocuments.enabled = false # no", "# false\ndocuments.enabled = true # no"),
+        ("[documents]\n", "[documents]\n"),
+        ("[rules", "[rules"),
+    ],
+)
+def test_init_switches_documents_on_and_keeps_the_rest(repo, before, after):
+    repo.config(before)
+    repo.run("init", "--documents")
+    assert repo.read(".repomem/config.toml") == after
+
+
+def test_plain_init_mentions_documents(repo):
+    assert "init --documents" in repo.run("init").output

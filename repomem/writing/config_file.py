@@ -1,0 +1,32 @@
+"""Change a setting in the team's config, keeping every other line."""
+
+import re
+import tomllib
+
+from repomem.base.text import append, apply_edits, decode, splice
+from repomem.errors import RefusedError
+from repomem.repo import config
+from repomem.repo.libraries import DOCUMENTS
+from repomem.repo.location import Location
+from repomem.writing.plan import Change
+
+
+def with_documents(location: Location) -> Change:
+    """The change that switches documents on, given that they are off."""
+    path, settings = location.label(location.config_file), config.load(location)
+    if settings.problem:
+        raise RefusedError(f"mend {path} first: {settings.problem}")
+    if DOCUMENTS in settings.libraries:
+        raise RefusedError(f"documents need the name `{DOCUMENTS}`; rename that library in {path}")
+    before = location.config_file.read_bytes() if location.config_file.exists() else None
+    text = decode(before or b"")
+    if "documents" not in tomllib.loads(text):
+        gap = [""] if text.strip() else []
+        edit = append(text, [*gap, "[documents]", "enabled = true"])
+        return Change(path, before, apply_edits(before or b"", [edit]))
+    # TOML has several ways to write the key, so the parser says which `false` is its value.
+    for found in re.finditer("false", text):
+        after = apply_edits(before or b"", [splice(text, *found.span(), "true")])
+        if tomllib.loads(decode(after))["documents"]["enabled"]:
+            break
+    return Change(path, before, after)
