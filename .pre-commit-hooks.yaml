@@ -9,6 +9,16 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: repomem-audit
+  name: repomem audit
+  description: Check that this commit makes no line of the agent instructions false.
+  entry: repomem audit --staged
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: repomem-export
   name: repomem export
   description: Check that the rule files exported from memory are up to date.

@@ -1,5 +1,5 @@
 name: repomem
-description: Check a repository's team memory, and annotate the pull request.
+description: Check a repository's team memory, or else its agent instructions, and annotate the pull request.
 branding:
   icon: book-open
   color: blue
@@ -53,18 +53,21 @@ runs:
       run: |
         flags=(--format github)
         if [ "$STRICT" = true ]; then flags+=(--strict); fi
-        if [ "$NO_DRAFTS" = true ]; then flags+=(--no-drafts); fi
+        # A mistyped `root` must fail, so only the default one may be missing.
+        command=validate
+        if [ "$MEMORY_ROOT" = .repomem/memory ] && [ ! -d "$MEMORY_ROOT" ]; then command=audit; fi
+        if [ "$NO_DRAFTS" = true ] && [ $command = validate ]; then flags+=(--no-drafts); fi
         if [ -n "${GITHUB_BASE_REF:-}" ]; then
           base="origin/$GITHUB_BASE_REF"
           flags+=(--base "$base")
           # The summary needs no token, so it works for forks too.
           review="$RUNNER_TEMP/repomem-review.md"
-          if PYTHONUTF8=1 "$REPOMEM" review --base "$base" > "$review"; then
+          if [ $command = validate ] && PYTHONUTF8=1 "$REPOMEM" review --base "$base" > "$review"; then
             cat "$review" >> "$GITHUB_STEP_SUMMARY"
             echo "review=$review" >> "$GITHUB_OUTPUT"
           fi
         fi
-        "$REPOMEM" validate "${flags[@]}"
+        "$REPOMEM" $command "${flags[@]}"
 
     - name: Comment
       id: comment

@@ -31,6 +31,7 @@ def entry(body, *lines):
 
 def run(example):
     files = {
+        "Makefile": "lint:\n",
         "src/pool.py": "MAX_POOL = 10\n",
         ".repomem/config.toml": example.config,
         ".repomem/memory/decisions/pool.md": entry(example.body, example.field),
@@ -71,7 +72,7 @@ def rules_page():
         if example.config:
             yield f"With `{example.config}` in the config:\n"
         if example.then:
-            yield f"Once it is committed with `src/pool.py`, and after `{example.then}`:\n"
+            yield f"Once it is committed with the code, and after `{example.then}`:\n"
         said = re.sub(r"[\d,]+ days ago", "… days ago", findings[0].explanation)
         fixable = " [*]" * findings[0].fixable
         yield f"```text\n{findings[0].severity}[{rule.id}] {said}{fixable}\n```"

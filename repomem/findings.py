@@ -74,6 +74,10 @@ class Finding:
     related: tuple[Related, ...] = ()
     is_new: bool | None = field(default=None, repr=False, compare=False)
     """Whether the change under review caused it. None leaves that to the engine to find out."""
+    is_mild: bool = field(default=False, repr=False)
+    """Whether it is at most a warning, whatever the level of its rule."""
+    since: str = field(default="", repr=False)
+    """The day of `commit`."""
 
     def __post_init__(self) -> None:
         if not self.end_line:

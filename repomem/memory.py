@@ -5,15 +5,20 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from repomem import results
 from repomem.entries.model import Entry
-from repomem.repo.location import locate
+from repomem.repo.location import in_project, locate
 from repomem.store import selection
 from repomem.store.selection import Filter
 from repomem.store.store import Store
+
+if TYPE_CHECKING:
+    from repomem.lint.engine import Options
+    from repomem.writing.fixes import Check
 
 
 class Memory:
@@ -106,11 +111,21 @@ class Memory:
         from repomem.lint import engine
 
         options = engine.Options(files, staged, base, strict, no_drafts)
-        if not fix:
-            return self._store.run(engine.validate, options)
-        from repomem.writing import fixes
+        return _check(self._store, engine.validate, options, fix=fix)
 
-        return fixes.fix(self._store, options)
+    def audit(
+        self,
+        *files: str | os.PathLike[str],
+        staged: bool = False,
+        base: str | None = None,
+        strict: bool = False,
+        fix: bool = False,
+    ) -> results.Report:
+        """Check Markdown files where they are, by default the agent instructions."""
+        from repomem.lint import audit, engine
+
+        with closing(Store(in_project(self._store.location), private=False)) as store:
+            return _check(store, audit.audit, engine.Options(files, staged, base, strict), fix=fix)
 
     def review(self, base: str) -> results.Review:
         """What has happened to memory, and to the code it governs, since the merge base."""
@@ -244,3 +259,11 @@ class Memory:
 
         where = Filter(type, tags, scope, status, library)
         return self._store.run(by_filter.listing, where, order, limit, offset)
+
+
+def _check(store: Store, check: "Check", options: "Options", *, fix: bool) -> results.Report:
+    if not fix:
+        return store.run(check, options)
+    from repomem.writing import fixes
+
+    return fixes.fix(store, check, options)

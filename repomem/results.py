@@ -1,6 +1,6 @@
 """What the facade returns. The same shapes are the MCP tools' replies and `--json` output."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 from repomem.findings import Finding, FindingJson
@@ -196,11 +196,13 @@ class ExportReport(TypedDict):
 class Report:
     ok: bool
     checked: int
-    """How many entries were checked."""
+    """How many entries and documents were checked."""
     findings: tuple[Finding, ...]
     skipped_checks: tuple[str, ...] = ()
     fixed: tuple[str, ...] = ()
     """The files that `fix` changed."""
+    documents: int = field(default=0, repr=False)
+    """How many of those checked are documents."""
 
     def to_json(self, limit: int | None = None) -> ReportJson:
         """With a limit, errors go first so that they are the last to be left out."""

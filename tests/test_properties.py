@@ -41,6 +41,7 @@ def emptied(repo):
 
 
 @quickly
+@example(title="A", body="\0", tags=[])
 @given(title=texts, body=texts, tags=st.lists(texts, max_size=3, unique_by=str.strip))
 def test_any_title_body_and_tags_survive(repo, title, body, tags):
     assume(not any(list(hazards.find(text)) or secrets.find(text) for text in [title, body, *tags]))

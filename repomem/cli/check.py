@@ -1,6 +1,7 @@
 """Commands that check memory."""
 
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,19 +11,70 @@ from repomem.cli import options
 from repomem.cli import output as out
 from repomem.errors import UsageError
 from repomem.memory import Memory
-from repomem.repo.location import locate
+from repomem.repo import config
+from repomem.repo.location import DEFAULT_ROOT, Location, find_work_tree, in_project, locate
+from repomem.results import Report
+
+
+def _checks_files(command: options.Command) -> options.Command:
+    since = "Fail on what went stale since the merge base with REF."
+    for option in (
+        options.formats("text", "json", "github", "sarif", "gitlab"),
+        click.option("--fix", is_flag=True, help="Apply the fixes that are safe."),
+        click.option("--strict", is_flag=True, help="Fail on warnings too."),
+        click.option("--base", metavar="REF", help=since),
+        click.option(
+            "--staged", is_flag=True, help="Check what git would commit, not the work tree."
+        ),
+        click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(readable=False)),
+    ):
+        command = option(command)
+    return command
+
+
+def _show(report: Report, location: Location, output: str, *, staged: bool) -> None:
+    from repomem.cli import diagnostics
+    from repomem.lint.reporters import FORMATS
+
+    if output == "text":
+        diagnostics.show(report, location, click.get_current_context().command.name, staged=staged)
+    else:
+        click.echo(FORMATS[output](report))
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
-@click.option("--staged", is_flag=True, help="Check what git would commit, not the work tree.")
-@click.option(
-    "--base", metavar="REF", help="Fail on what went stale since the merge base with REF."
-)
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@_checks_files
+@options.root
+def audit(root: str | None, files: tuple[str, ...], output: str, **how: Any) -> None:
+    """Find the lines of agent instructions that the code has made false.
+
+    It needs no set-up. With no FILE, it checks AGENTS.md, CLAUDE.md, rule files, skills and the
+    like. Any Markdown file or folder can be named. It exits as validate does.
+
+    \b
+    Example: repomem audit
+    """
+    try:
+        location = in_project(locate(root))
+    except UsageError:
+        if root or find_work_tree(Path.cwd().resolve()):
+            raise
+        location = locate(DEFAULT_ROOT)  # Without git, the current folder is the project.
+    with Memory(location.root) as memory:
+        report = memory.audit(*files, **how)
+    _show(report, location, output, staged=how["staged"])
+    if output == "text" and not report.checked and not files:
+        out.say("Found no agent instructions. Name the Markdown files to check.")
+    elif output == "text" and not config.load(location).documents:
+        out.say(
+            "`repomem init --documents` also serves them to agents, and has validate guard them."
+        )
+    sys.exit(0 if report.ok else 1)
+
+
+@click.command()
+@_checks_files
 @click.option("--no-drafts", is_flag=True, help="Fail on any draft.")
-@click.option("--fix", is_flag=True, help="Apply the fixes that are safe.")
-@options.formats("text", "json", "github", "sarif", "gitlab")
 @options.memory
 def validate(memory: Memory, files: tuple[str, ...], output: str, **how: Any) -> None:
     """Check every entry against every rule.
@@ -32,14 +84,8 @@ def validate(memory: Memory, files: tuple[str, ...], output: str, **how: Any) ->
     \b
     Example: repomem validate --staged
     """
-    from repomem.cli import diagnostics
-    from repomem.lint.reporters import FORMATS
-
     report = memory.validate(*files, **how)
-    if output == "text":
-        diagnostics.show(report, locate(memory.root), staged=how["staged"])
-    else:
-        click.echo(FORMATS[output](report))
+    _show(report, locate(memory.root), output, staged=how["staged"])
     sys.exit(0 if report.ok else 1)
 
 

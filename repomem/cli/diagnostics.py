@@ -20,7 +20,7 @@ from repomem.results import Report
 _WIDTH = 100
 
 
-def show(report: Report, location: Location, *, staged: bool) -> None:
+def show(report: Report, location: Location, command: str | None, *, staged: bool) -> None:
     lines_of = _sources(location, staged=staged)
     for finding in report.findings:
         colour = "red" if finding.severity == "error" else "yellow"
@@ -43,9 +43,9 @@ def show(report: Report, location: Location, *, staged: bool) -> None:
     if report.fixed:
         advice = " Stage the changes to commit them." if staged else ""
         output.say(f"Fixed {plural(len(report.fixed), 'file')}.{advice}")
-    output.say(reporters.summary(report))
+    output.say(reporters.summary(report, "document" if command == "audit" else "entry"))
     if (fixable := sum(finding.fixable for finding in report.findings)) and not report.fixed:
-        output.say(f"[*] {fixable:,} fixable with `repomem validate --fix`.")
+        output.say(f"[*] {fixable:,} fixable with `repomem {command} --fix`.")
 
 
 def _sources(location: Location, *, staged: bool) -> Callable[[str], list[str]]:

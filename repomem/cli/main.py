@@ -15,7 +15,7 @@ from repomem.errors import RepomemError, UsageError
 
 SECTIONS = {
     "Start": [start.init, start.setup, start.doctor, exchange.import_files],
-    "Check": [check.validate, check.rules, check.review, check.status],
+    "Check": [check.audit, check.validate, check.rules, check.review, check.status],
     "Read": [
         read.search,
         read.for_path,

@@ -1,17 +1,12 @@
-"""What an entry's body mentions. Nothing inside code is markup."""
+"""What a body mentions, and which of that it claims. Nothing inside code is markup."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
-from repomem.entries import links, parser, tokens
+from repomem.entries import links, stance
 from repomem.entries.model import Mention
+from repomem.entries.scan import Scan, covered
 from repomem.findings import Span
-
-# Neither the rule nor the token is read twice when a comment never closes.
-_IGNORE = re.compile(
-    rb"<!--\s*repomem-ignore:\s*(?>((?:(?!-->)[\w-])+))((?:(?!<!--)[\s\S]){0,1100}?)-->"
-)
 
 
 class _Cursor:
@@ -44,33 +39,23 @@ def link_mentions(body: str, first_line: int, path: str, own_id: str) -> Iterato
 
 
 def mentions(body: str, first_line: int = 1) -> Iterator[Mention]:
-    source = body.encode()
-    at = _Cursor(source, first_line).span
-    events = iter(parser.events(body))
-    for event, span in events:
-        if "Text" in event or "End" in event:  # Most events, and cheaper to tell this way.
-            continue
-        match event:
-            case {"Code": code}:
-                for kind, token, package in tokens.claims(code):
-                    yield Mention(kind, token, *at(span["start"], span["end"]), package)
-            case {"Start": {"CodeBlock": {"Fenced": info}}} if source_path := _source(info):
-                content = next(events)[0]
-                yield Mention(
-                    "quote", source_path, *at(span["start"], span["end"]), content.get("Text", "")
-                )
-            case {"Start": "HtmlBlock"} | {"InlineHtml": _}:
-                for found in _IGNORE.finditer(source, span["start"], span["end"]):
-                    rule, token = found[1].decode(), found[2].decode().strip().strip("`")
-                    yield Mention("ignore", rule, *at(*found.span()), token)
-
-
-def _source(info: str) -> str | None:
-    found = re.search(r"""(?:^|[\s{,])source=(?:"([^"]+)"|'([^']+)'|([^\s}]+))""", info)
-    if not found or "://" in found[0]:
-        return None
-    path = re.sub(r"(?::\d[\d-]*|#L\d[\dL-]*)$", "", found[found.lastindex or 0])
-    return posixpath.normpath(path.replace("\\", "/")).lstrip("/")
+    """Claims, in the order in which they stand, and ignore comments."""
+    scan = Scan(body)
+    found = sorted(scan.tokens(), key=lambda token: token.start)
+    if not found:
+        return
+    prose = bytes(scan.prose).lower()
+    disclaimed = covered(len(prose), scan.disclaimed(prose))
+    at = _Cursor(scan.source, first_line).span
+    for start, end, kind, text, detail in found:
+        if kind in ("ignore", "quote") or not disclaimed[start]:
+            yield Mention(
+                kind,
+                text,
+                *at(start, end),
+                detail,
+                "path" in kind and stance.is_example(prose, start),
+            )
 
 
 def says_nothing(body: str) -> bool:

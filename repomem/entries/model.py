@@ -43,26 +43,32 @@ class Entry:
     body: str = ""
 
 
-MentionKind = Literal[
-    "field", "glob", "ignore", "path", "name", "quote", "link", "embed", "file", "import"
+ClaimKind = Literal[
+    "glob", "quote", "path", "loose-path", "name", "value", "version", "command", "subcommand"
 ]
+MentionKind = Literal[ClaimKind, "field", "ignore", "link", "embed", "file", "import"]
 
 
 class Mention(NamedTuple):
     """Something that an entry says, and where. Rules that look beyond one file start from these.
 
-    | kind   | text                   | detail            |
-    |--------|------------------------|-------------------|
-    | field  | its name               | the valid `type`  |
-    | glob   | as written             |                   |
-    | ignore | a rule id              | the token, if any |
-    | path   | a backticked path      |                   |
-    | name   | a backticked name      | its package       |
-    | quote  | the path after source= | the lines         |
-    | link   | an id                  | a heading, if any |
-    | embed  | an id                  | a heading, if any |
-    | file   | a linked path          | a heading, if any |
-    | import | a path after `@`       |                   |
+    | kind       | text                      | detail                                    |
+    |------------|---------------------------|-------------------------------------------|
+    | glob       | as written                |                                           |
+    | quote      | the path after source=    | the lines                                 |
+    | path       | a backticked path         |                                           |
+    | loose-path | a path anywhere else      | the root of its drawn tree, if any        |
+    | name       | a backticked or bold name | its package, or `**` if it is bold        |
+    | value      | a backticked setting      |                                           |
+    | version    | its number, `+` if a floor| the words before it                       |
+    | command    | a tool and perhaps a task |                                           |
+    | subcommand | a word after a program    | the program                               |
+    | field      | its name                  | the value of a valid `type`               |
+    | ignore     | a rule id                 | the token, if any                         |
+    | link       | an id                     | a heading, if any                         |
+    | embed      | an id                     | a heading, if any                         |
+    | file       | a linked path             | a heading, if any                         |
+    | import     | a path after `@`          |                                           |
     """
 
     kind: MentionKind
@@ -72,6 +78,8 @@ class Mention(NamedTuple):
     end_line: int
     end_column: int
     detail: str = ""
+    is_example: bool = False
+    """Whether its sentence offers it as an example, or as something still to be made."""
 
     @property
     def span(self) -> Span:
@@ -112,6 +120,14 @@ class Record(NamedTuple):
 
     def mentioned(self, kind: MentionKind) -> Iterator[Mention]:
         return (mention for mention in self.mentions if mention.kind == kind)
+
+    def places_of(self, link: Mention) -> list[str]:
+        """Agents work from the project's root, so a document's links may start higher up."""
+        *folders, _ = self.path.split("/")
+        written = link.text.removeprefix("/".join([*folders, ""]))
+        if not self.is_document or written == link.text:
+            return [link.text]
+        return ["/".join([*folders[:depth], written]) for depth in range(len(folders), -1, -1)]
 
     def flaws_for(self, rule: str) -> Iterator[Finding]:
         return (flaw for flaw in self.flaws if flaw.rule == rule)

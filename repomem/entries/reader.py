@@ -66,7 +66,8 @@ def _set_aside(record: Record, cause: Finding) -> Record:
 
 
 def _check_encoding(data: bytes, text: str) -> None:
-    if "\0" in text[:200] or ("\ufffd" in text and text != decode(data, "ignore")):
+    has_no_mark = "\0" in text[:4]  # As UTF-16 reads without its byte order mark.
+    if has_no_mark or ("\ufffd" in text and text != decode(data, "ignore")):
         raise ReadError(max(text.find("\ufffd"), 0), "the file is not UTF-8", "save it as UTF-8")
 
 

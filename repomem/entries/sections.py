@@ -56,6 +56,14 @@ def find(body: str, heading: str) -> Section | None:
     return by_anchor(body).get(anchor(heading))
 
 
+def has_target(body: str, fragment: str) -> bool:
+    """Whether a link to `#fragment` leads somewhere: to a heading, a custom id or a line."""
+    name = re.escape(fragment.removeprefix("user-content-"))
+    custom = rf"""\{{:? *#{name}[ }}]|\b(?:id|name)=["']?{name}["'\s>]"""
+    is_built_in = re.fullmatch(r"(?i:top)|L\d[\dLC-]*", fragment)
+    return bool(is_built_in or find(body, fragment) or re.search(custom, body))
+
+
 @lru_cache(maxsize=16)  # Every link into a body would otherwise parse it again.
 def by_anchor(body: str) -> Mapping[str, Section]:
     """A repeated heading is `name-1` the second time, as on GitHub."""
@@ -63,6 +71,10 @@ def by_anchor(body: str) -> Mapping[str, Section]:
     seen = Counter[str]()
     for section in outline(body):
         name = anchor(section.heading)
+        if custom := re.fullmatch(r"(.*\S) *\{#([\w-]+)\}", section.heading):
+            found |= {
+                anchor(text): section for text in custom.groups() if anchor(text) not in found
+            }
         found.setdefault(f"{name}-{seen[name]}" if seen[name] else name, section)
         seen[name] += 1
     return found

@@ -1,42 +1,128 @@
-"""Tell which backticked text could be a path, or a name, in the repository."""
+"""Tell which pieces of text could be claims about the repository.
+
+Only history can tell whether they ever held, so this errs on the side of yes.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
+from typing import NamedTuple
+
+from repomem.entries import commands
+from repomem.entries.model import MentionKind
 
 _PATH = re.compile(
     r"(?:\.?/)?([\w.@+\[\]()-]+(?:(?: \w[\w.-]*)+(?=/))?(?:/[\w.@+\[\]()$ -]+)*)"
     r"/?(?::\d[\d:-]*|#L\d.*|::\w.*)?"
 )
+_NOT_A_BARE_WORD = re.compile(r"[./\\]|^[A-Z][a-z]+file$|^(?:justfile|LICENSE|CODEOWNERS)$")
 _FLAG = re.compile(r"(--[a-z][a-z0-9-]+)(?:[= ]\S+)?", re.ASCII)
 # A qualified name is followed by its last part: the qualifier often changes while the thing lives.
 _NAME = re.compile(
     r"[@$.]?(?>(?:[\w-]+(?:[./#]|::|->))*)([A-Za-z_][\w-]{3,})!?(?:\(.*\))?", re.ASCII
 )
 _CODE_SHAPED = re.compile(r"_|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[a-z0-9]-[a-z]", re.ASCII)
+SETTING = re.compile(
+    r"""(?:(?:const|let|var|export) )?["']?(?:[\w-]+\.)*([A-Za-z_][\w-]+)["']?"""
+    r"(?: ?=(?![=>]) ?|: )(\S.*)",
+    re.ASCII,
+)
+_REQUIREMENT = re.compile(
+    r"([@\w./-]+?)(?:\[[\w,-]+\])? ?(?:[>=~]=|@[\^~]?) ?v?(\d+(?:\.\d+)*)(?:, ?<.*)?"
+)
 
-Token = tuple[Literal["path", "name"], str, str]
-"""A kind, a text, and for a name like `package.module.thing`, the package."""
+SOURCE_SUFFIXES = (
+    "c|cc|cjs|clj|cpp|cs|dart|ex|exs|go|h|hpp|hs|java|js|jsx|kt|kts|lua|m|mjs|mts|php|pl|proto|py|pyi"
+    "|r|rb|rs|scala|sql|svelte|swift|ts|tsx|vue|zig"
+)
+SUFFIXES = (
+    f"{SOURCE_SUFFIXES}|cfg|css|gradle|html|ini|json|jsonc|md|mdc|mdx|mk|nix|rst|sh|tf|toml|txt"
+    "|xml|yaml|yml"
+)
+# Without backticks, a path needs a file's suffix or a folder's slash: "and/or" is none.
+_LOOSE_PATH = re.compile(
+    rb"(?<![\w./:@~$}>*\\\x80-\xff-])(?:\./)?"
+    rb"((?:[\w.\x80-\xff-]++/){1,30}(?:[\w.\x80-\xff-]*\.[A-Za-z]\w{0,9})?"
+    rb"|(?![A-Z]\w*\.js\b)[\w-][\w.-]*\.(?:%b))(?![\w/*<{$\[\x80-\xff-]|\.\w)" % SUFFIXES.encode()
+)
+# A test or a benchmark that is given to a command by name.
+_LONG_NAME = re.compile(rb"(?<= )[a-z][a-z0-9]*(?:_[a-z0-9]+){2,20}(?![^\s`])")
+_VERSION = re.compile(
+    rb"(?<![\w.,/#$=-])(>= ?|\xe2\x89\xa5 ?)?[v^~]?(\d+(?:\.\d+){0,3})(?:\.x)?"
+    rb"(\+| or (?:later|newer|higher|above|greater))?(?![\w%/-]|[.,]\d)"
+)
+_WORDS_BEFORE = re.compile(rb"(?<![\w.@/-])(?:[A-Za-z@][\w.@/-]*+(?<!\.)[ :(|]++){1,4}$")
+_LONGEST_CODE = 200
+BOLD = "**"
+"""The detail of a name that stands in bold, and not in backticks."""
+
+
+class Token(NamedTuple):
+    start: int
+    """Offsets count bytes."""
+    end: int
+    kind: MentionKind
+    text: str
+    detail: str = ""
 
 
 @lru_cache(maxsize=8192)
-def claims(code: str) -> tuple[Token, ...]:
-    """Only history can tell whether these ever were anything, so this errs on the side of yes."""
-    return tuple(_claims(code.strip())) if len(code) <= 200 else ()
+def claims(code: str) -> tuple[tuple[MentionKind, str, str], ...]:
+    """The kind, text and detail of each claim that a code span makes as a whole."""
+    return tuple(_claims(code.strip())) if len(code) <= _LONGEST_CODE else ()
 
 
-def _claims(code: str) -> Iterator[Token]:
+def _claims(code: str) -> Iterator[tuple[MentionKind, str, str]]:
     if flag := _FLAG.fullmatch(code):
         yield "name", flag[1], ""
         return
-    path = _PATH.fullmatch(code.replace("\\", "/"))
-    if path and ".." not in path[1].split("/") and not path[1].endswith(")") and len(path[1]) > 2:
+    path = _NOT_A_BARE_WORD.search(code) and _PATH.fullmatch(code.replace("\\", "/"))
+    if path and ".." not in path[1].split("/") and not path[1].endswith(")") and len(path[1]) > 1:
         yield "path", path[1], ""
     if (name := _NAME.fullmatch(code)) and is_code_shaped(name[1]):
         parts = code[: name.end(1)].split(".")
         yield "name", name[1], parts[0] if len(parts) > 2 else ""
+    elif required := _REQUIREMENT.fullmatch(code):
+        yield "version", required[2], required[1]
+    elif setting := SETTING.fullmatch(code):
+        yield "value", code, ""
+        if is_code_shaped(setting[1]):
+            yield "name", setting[1], ""
 
 
 def is_code_shaped(name: str) -> bool:
     return _CODE_SHAPED.search(name) is not None
+
+
+def loose_paths(text: bytes, start: int, end: int) -> Iterator[Token]:
+    for found in _LOOSE_PATH.finditer(text, start, end):
+        path = found[1].decode(errors="replace").rstrip("/")
+        if len(path) <= _LONGEST_CODE and not {".", ".."} & set(path.split("/")):
+            yield Token(*found.span(), "loose-path", path)
+
+
+def in_shell(text: bytes, start: int, end: int) -> Iterator[Token]:
+    """What a line of shell claims: its paths, and its tools and tasks."""
+    yield from loose_paths(text, start, end)
+    yield from (Token(*span, "command", name) for span, name in commands.find(text, start, end))
+    yield from (
+        Token(*span, "subcommand", *names)
+        for span, *names in commands.subcommands(text, start, end)
+    )
+    for name in _LONG_NAME.finditer(text, start, end):
+        yield Token(*name.span(), "name", name[0].decode())
+
+
+def versions(prose: bytes) -> Iterator[Token]:
+    """Each number, with the words before it that may say what it is the version of."""
+    for found in _VERSION.finditer(prose):
+        before = _WORDS_BEFORE.search(prose, max(0, found.start() - 80), found.start())
+        words = re.findall(r"[\w.@/-]+", before[0].decode()) if before else []
+        # A whole number is mostly a count. It needs a sign, or a name with a capital, to be more.
+        if words and (
+            not found[0].isdigit() or not words[-1].islower() or words[-1] in commands.TOOLS
+        ):
+            is_floor = found[1] or found[3] or {"least", "minimum"} & set(map(str.lower, words))
+            yield Token(
+                *found.span(), "version", found[2].decode() + "+" * bool(is_floor), " ".join(words)
+            )

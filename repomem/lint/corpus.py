@@ -1,12 +1,15 @@
 """What the rules look at: the records of the work tree, the index or a commit."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from repomem.base import globs
+from repomem.base.text import blob_id
 from repomem.entries import renames, superseding
-from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Mention, Record
+from repomem.entries.model import DOCUMENTS, MAX_ENTRY_BYTES, Entry, Mention, Record
 from repomem.entries.superseding import Relations
 from repomem.errors import UsageError
 from repomem.findings import Finding
@@ -18,6 +21,9 @@ from repomem.repo.location import Location
 from repomem.repo.trees import Tree
 from repomem.store.view import View
 
+if TYPE_CHECKING:
+    from repomem.lint.claims.present import Present
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -28,8 +34,15 @@ class Corpus:
     """The index or a commit, when that is being checked in place of the work tree."""
     base: str | None = None
     """The merge base with the branch that the change under review goes into."""
+    tip: str = ""
+    """The newest commit of that branch."""
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)
+    """By path, the content of records that are only about to be written."""
     focus: Set[str] | None = None
     """The only paths whose findings are wanted. Every other record is there to be referred to."""
+    documents: Sequence[Record] = ()
+    unreported: Set[str] = frozenset()
+    """Documents that are held against the code only so that look-ups can warn of them."""
     skipped: dict[str, str] = field(default_factory=dict)
     """By rule id or option, why it could not run in full. Rules add to this."""
     used_ignores: dict[str, set[tuple[str, Mention | None]]] = field(default_factory=dict)
@@ -41,7 +54,25 @@ class Corpus:
 
     @cached_property
     def subjects(self) -> list[Record]:
+        """The files of the memory folder whose findings are wanted."""
         return [r for r in self.records if self.focus is None or r.path in self.focus]
+
+    @cached_property
+    def files(self) -> list[Record]:
+        """Those, and the documents whose findings are."""
+        return self.subjects + [
+            r for r in self.documents if self.focus is None or r.path in self.focus
+        ]
+
+    @cached_property
+    def present(self) -> "Present":
+        from repomem.lint.claims.present import Present
+
+        return Present(self.tree or trees.current(self.view.location))
+
+    def read(self, path: str) -> bytes | None:
+        limit = MAX_ENTRY_BYTES + 1
+        return self.tree.content(path, limit) if self.tree else self.view.location.read(path, limit)
 
     @cached_property
     def live(self) -> list[Record]:
@@ -78,16 +109,20 @@ class Corpus:
             tree = trees.of_commit(self.view.location.repo, base)
             then = records_in(self.view, tree, self.config, self.records)
             new_paths = {old.path: path for path, old in renames.pair(then, self.records).items()}
-            found.append((Corpus(self.view, self.config, then, tree), new_paths))
+            pages = documents_in(tree, (record.path for record in self.documents))
+            found.append((Corpus(self.view, self.config, then, tree, documents=pages), new_paths))
         return found
 
     @cached_property
     def stale(self) -> list[Finding]:
         """Several rules share one survey, so that git is asked once."""
-        subjects = [record for record in self.live if self.view.location.in_memory(record.path)]
-        findings, skipped = survey.survey(self.view, subjects, self.tree, self.bases)
+        location = self.view.location
+        subjects = [record for record in self.live if location.in_memory(record.path)]
+        subjects += [r for r in self.files if r.is_document and r.status != "deprecated"]
+        scope = survey.Scope(self.tree, self.bases, self.tip, self.unsaved)
+        findings, skipped = survey.survey(self.view, subjects, scope)
         self.skipped.update(skipped)
-        return findings
+        return [finding for finding in findings if finding.path not in self.unreported]
 
     @cached_property
     def entries(self) -> list[tuple[Record, Entry]]:
@@ -100,7 +135,7 @@ class Corpus:
 
     @cached_property
     def by_path(self) -> dict[str, Record]:
-        return {record.path: record for record in self.records}
+        return {record.path: record for record in [*self.records, *self.documents]}
 
     @cached_property
     def _by_folded_id(self) -> dict[str, Record]:
@@ -131,7 +166,8 @@ class Corpus:
         return {}
 
 
-def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus:
+def empty(view: View, *, staged: bool, base: str | None) -> Corpus:
+    """A corpus that knows what it is checked against, and has no files yet."""
     location = view.location
     if (staged or base is not None) and not location.git_dir:
         raise UsageError(f"{'--staged' if staged else '--base'} needs a git repository")
@@ -139,22 +175,61 @@ def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus
     settings = config_in(view, index) if index else view.config
     if settings.problem:
         raise UsageError(f"cannot use {location.label(location.config_file)}: {settings.problem}")
+    tip = "" if base is None else git.resolve(location.repo, base) or ""
+    start = None if base is None else _merge_base(location, base, tip)
+    skipped = {"--base": survey.SHALLOW} if base and not start else {}
+    return Corpus(view, settings, [], index, start, tip, skipped=skipped)
+
+
+def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus:
+    """The memory folder, and the documents if the config asks for them."""
+    corpus, location = empty(view, staged=staged, base=base), view.location
+    index, settings = corpus.tree, corpus.config
     if not index and not location.root.is_dir():
         raise UsageError(
             f"there is no memory folder at {location.root}; run `repomem init`, or pass --root"
         )
-    start = None if base is None else _merge_base(location, base)
-    skipped = {"--base": survey.SHALLOW} if base and not start else {}
     if problems := [why for path, why in view.libraries.problems if view.is_shared(path)]:
-        skipped["libraries"] = "; ".join(problems)
+        corpus.skipped["libraries"] = "; ".join(problems)
     cached = view.records() if settings.schemas == view.config.schemas else []
-    every = records_in(view, index, settings, cached) if index else cached
-    return Corpus(view, settings, every, index, start, skipped=skipped)
+    corpus = replace(corpus, records=records_in(view, index, settings, cached) if index else cached)
+    return _with_documents(corpus) if settings.documents else corpus
 
 
-def _merge_base(location: Location, ref: str) -> str | None:
+def _with_documents(corpus: Corpus) -> Corpus:
+    from repomem.formats import documents
+
+    assert corpus.config.documents
+    found = corpus.view.records(DOCUMENTS)
+    if index := corpus.tree:
+        paths = documents.served(index.versions, corpus.read, corpus.config)
+        same = [r for r in found if r.path in paths and r.digest == index.versions[r.path]]
+        found = same + documents_in(index, set(paths).difference(r.path for r in same))
+    # A decision record says what held on its day, so it is checked only where the config names it.
+    dated = set(documents.decisions(record.path for record in found))
+    named = globs.matching(globs.patterns_of(corpus.config.documents.include), dated)
+    return replace(with_documents(corpus, found), unreported=dated - set(named))
+
+
+def with_documents(corpus: Corpus, found: list[Record]) -> Corpus:
+    """One that cannot be read is named as skipped, unless a finding says why."""
+    unread = [record for record in found if record.set_aside and not record.flaws]
+    corpus.skipped.update((record.path, record.set_aside) for record in unread)
+    return replace(corpus, documents=[record for record in found if record not in unread])
+
+
+def documents_in(tree: Tree, paths: Iterable[str]) -> list[Record]:
+    from repomem.formats import documents
+
+    real = (path for path in paths if not (tree.repo / path).is_symlink())
+    return [
+        documents.read(p, data, blob_id(data)) for p, data in tree.read(real, MAX_ENTRY_BYTES + 1)
+    ]
+
+
+def _merge_base(location: Location, ref: str, commit: str) -> str | None:
     """None if a shallow clone does not reach back that far."""
-    if commit := git.resolve(location.repo, ref):
+    if commit:
         with suppress(git.GitError):
             return git.run(location.repo, "merge-base", "HEAD", commit).decode().strip()
     if location.is_shallow:

@@ -29,17 +29,19 @@ class Options:
 def validate(view: View, options: Options) -> Report:
     corpus = corpora.load(view, staged=options.staged, base=options.base)
     if options.files:
-        chosen = _chosen_paths(corpus, options.files)
-        corpus = replace(corpus, focus=chosen)
-    policy = Policy(corpus.config, bool(corpus.base), options.no_drafts)
-    findings = check(corpus, policy)
-    if options.files:
-        findings = [finding for finding in findings if finding.path in chosen]
+        corpus = replace(corpus, focus=_chosen_paths(corpus, options.files), unreported=frozenset())
+    return report(corpus, options)
+
+
+def report(corpus: Corpus, options: Options) -> Report:
+    findings = check(corpus, Policy(corpus.config, bool(corpus.base), options.no_drafts))
+    findings = [f for f in findings if corpus.focus is None or f.path in corpus.focus]
     return Report(
         ok=not any(options.strict or finding.severity == "error" for finding in findings),
-        checked=sum(record.id is not None for record in corpus.subjects),
+        checked=sum(record.id is not None for record in corpus.files),
         findings=tuple(findings),
         skipped_checks=corpus.skipped_checks,
+        documents=len(corpus.files) - len(corpus.subjects),
     )
 
 
@@ -54,11 +56,26 @@ def check(corpus: Corpus, policy: Policy, rules: Iterable[Rule] = RULES.values()
         judged += [policy.judge(rule, *pair) for pair in pairs]
         if policy.is_always_on(rule) and rule.id not in corpus.skipped:
             corpus.used_ignores[rule.id] = {(f.path, policy.ignore_for(f, r)) for f, r in pairs}
-    return sorted(filter(None, judged), key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
+    return sorted(
+        _once(list(filter(None, judged))),
+        key=lambda f: (f.path, f.line, f.column, f.rule, f.message),
+    )
+
+
+def _once(findings: list[Finding]) -> list[Finding]:
+    """A link to a file that has gone is reported once: as `missing-path`, unless that is milder."""
+    links = {(f.path, f.line, f.token): f for f in findings if f.rule == "broken-link"}
+    dropped = {
+        finding if (finding.severity, link.severity) == ("warning", "error") else link
+        for finding in findings
+        if finding.rule == "missing-path"
+        and (link := links.get((finding.path, finding.line, finding.token)))
+    }
+    return [finding for finding in findings if finding not in dropped]
 
 
 def _run(rule: Rule, corpus: Corpus) -> list[Finding]:
-    inputs = corpus.subjects if rule.needs == "file" else [corpus]
+    inputs = corpus.files if rule.needs == "file" else [corpus]
     return [replace(finding, rule=rule.id) for one in inputs for finding in rule.check(one)]
 
 
@@ -68,11 +85,11 @@ def _with_age(rule: Rule, corpus: Corpus, found: list[Finding]) -> list[Finding]
     for earlier, new_paths in corpus.earlier:
         moved = (replace(f, path=new_paths.get(f.path, f.path)) for f in _run(rule, earlier))
         old |= Counter(map(identity, moved))
-    new = set(besides(found, old)) if corpus.bases else set()
+    new = set(not_among(found, old)) if corpus.bases else set()
     return [replace(finding, is_new=finding in new) for finding in found]
 
 
-def besides(found: Iterable[Finding], old: Counter[tuple[str, str, str]]) -> Iterator[Finding]:
+def not_among(found: Iterable[Finding], old: Counter[tuple[str, str, str]]) -> Iterator[Finding]:
     """The findings that are left once each old one has been crossed off."""
     for finding in found:
         old[identity(finding)] -= 1

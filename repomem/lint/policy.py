@@ -22,15 +22,16 @@ class Policy:
     """Whether the text is about to be written, so that nobody has seen its ignore comments."""
     _ignores: dict[str, Ignores] = field(default_factory=dict, init=False)
 
-    def level(self, rule: Rule) -> str:
+    def level(self, rule: Rule, record: Record | None = None) -> str:
         """A `Level`, or `warning-if-new`, which reports only what the change caused."""
         if (self.is_unreviewed and rule.id in _DANGERS) or (self.no_drafts and rule.id == "draft"):
             return "error"
-        woken = {
+        implied = {
             "draft": self.has_base and "warning-if-new",
+            "missing-command": bool(record and record.is_document) and "error-if-new",
             "review-due": self.config.review_interval_days and "warning",
         }
-        return self.config.severities.get(rule.id) or woken.get(rule.id) or rule.level
+        return self.config.severities.get(rule.id) or implied.get(rule.id) or rule.level
 
     def is_always_on(self, rule: Rule) -> bool:
         """If not, an ignore comment for it may well be idle today and needed tomorrow."""
@@ -48,14 +49,14 @@ class Policy:
 
     def judge(self, rule: Rule, finding: Finding, record: Record | None) -> Finding | None:
         """The finding with its severity, or None if it is not to be shown."""
-        level = self.level(rule)
+        level = self.level(rule, record)
         is_off = level == "off" or (level == "warning-if-new" and not finding.is_new)
         if is_off or self.ignore_for(finding, record):
             return None
         is_error = level == "error" or (level == "error-if-new" and finding.is_new)
-        return replace(finding, severity="error" if is_error else "warning")
+        return replace(finding, severity="error" if is_error and not finding.is_mild else "warning")
 
 
 def can_refuse_a_write(rule: Rule) -> bool:
     """Other rules may be met by what is still to come: the files, a link, or the review itself."""
-    return rule.needs == "file" or rule.id in (*_BROKEN_RELATIONS, "broken-link")
+    return rule.needs == "file" or rule.id in _BROKEN_RELATIONS

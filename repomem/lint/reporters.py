@@ -12,11 +12,13 @@ from repomem.lint.rules import RULES
 from repomem.results import Report
 
 
-def summary(report: Report) -> str:
+def summary(report: Report, noun: str = "entry") -> str:
     errors = sum(finding.severity == "error" for finding in report.findings)
     counts = {"error": errors, "warning": len(report.findings) - errors}
-    problems = ", ".join(plural(count, noun) for noun, count in counts.items() if count)
-    return f"Checked {plural(report.checked, 'entry')}: {problems or 'no problems'}."
+    problems = ", ".join(plural(count, kind) for kind, count in counts.items() if count)
+    checked = {"entry": report.checked - report.documents, "document": report.documents}
+    files = " and ".join(plural(count, kind) for kind, count in checked.items() if count)
+    return f"Checked {files or plural(0, noun)}: {problems or 'no problems'}."
 
 
 def as_json(report: Report) -> str:

@@ -8,8 +8,8 @@ from repomem.base import globs
 from repomem.entries.model import Entry
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
-from repomem.lint.claims import names, rules
-from repomem.lint.claims.past import EntryHistory
+from repomem.lint.claims import rules, sources
+from repomem.lint.claims.dating import FileHistory
 from repomem.lint.policy import Policy
 from repomem.queries import by_path
 from repomem.repo import git, history, trees
@@ -26,9 +26,9 @@ def status(view: View) -> Status:
     corpus = corpora.load(view)
     entries = [entry for _, entry in corpus.entries]
     statuses = {e.path: e.status if corpus.is_live(r) else "deprecated" for r, e in corpus.entries}
-    id_at = {record.path: record.id for record in corpus.records if record.id}
+    id_at = {record.path: record.id for record in corpus.files if record.id}
     stale = defaultdict(list)
-    for finding in engine.check(corpus, Policy(corpus.config), rules.RULES.values()):
+    for finding in engine.check(corpus, Policy(corpus.config), [*rules.STALE, rules.review_due]):
         stale[id_at[finding.path]].append(f"{finding.rule}: {finding.message}")
     report: Status = {
         "total": len(entries),
@@ -52,7 +52,7 @@ def status(view: View) -> Status:
         commits = history.mainline(location.repo, head, most=RECENT_COMMITS)
         touches = _touches(commits, location)
         accepted = [e for e in entries if statuses[e.path] == "accepted" and e.related_paths]
-        past = EntryHistory(view, tree, head, [entry.path for entry in accepted])
+        past = FileHistory(view, tree, head, [corpus.by_path[entry.path] for entry in accepted])
         report["churn"] = _churn(accepted, past, commits, touches)
         report["uncovered"] = _uncovered(
             view, {p: touches[p] for p in touches if p in tree.versions}
@@ -71,13 +71,14 @@ def _touches(commits: list[Commit], location: Location) -> dict[str, list[int]]:
 
 
 def _churn(
-    entries: list[Entry], past: EntryHistory, commits: list[Commit], touches: dict[str, list[int]]
+    entries: list[Entry], past: FileHistory, commits: list[Commit], touches: dict[str, list[int]]
 ) -> list[Churn]:
     files = globs.FileSet(touches)
     position = {commit.id: index for index, commit in enumerate(commits)} | {"": len(commits)}
     counts: Counter[str] = Counter()
     for entry in entries:
-        verified = position.get(past.last_verified(entry.path), -1)
+        commit = past.last_verified(entry.path)
+        verified = position.get(past.added(entry.path) if commit is None else commit, -1)
         governed = files.matching(globs.patterns_of(entry.related_paths))
         counts[entry.id] = len({i for path in governed for i in touches[path] if i > verified})
     return [{"id": entry_id, "commits": n} for entry_id, n in counts.most_common(MOST) if n]
@@ -87,7 +88,7 @@ def _uncovered(view: View, touches: dict[str, list[int]]) -> list[Uncovered]:
     covered = set(map(posixpath.dirname, by_path.coverage(view, touches)))
     by_folder = defaultdict(set)
     for path, indexes in touches.items():
-        if (folder := posixpath.dirname(path)) not in covered and folder and names.is_code(path):
+        if (folder := posixpath.dirname(path)) not in covered and folder and sources.is_code(path):
             by_folder[folder].update(indexes)
     counts = Counter({folder: len(indexes) for folder, indexes in sorted(by_folder.items())})
     return [{"folder": folder, "commits": n} for folder, n in counts.most_common(MOST)]

@@ -8,7 +8,7 @@ import os
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -32,14 +32,14 @@ class GitError(UsageError):
     """Git is missing, hangs or fails."""
 
 
-def run(repo: Path, *arguments: str) -> bytes:
-    with _spawn(repo, arguments) as output:
+def run(repo: Path, *arguments: str, lines: Sequence[str] = ()) -> bytes:
+    with _spawn(repo, arguments, lines) as output:
         return output.read()
 
 
 def fields(repo: Path, *arguments: str) -> list[str]:
-    """The output of a command that was given `-z`."""
-    return run(repo, *arguments).decode(errors="replace").split("\0")[:-1]
+    """The output of a command that was given `-z`. A name that is not UTF-8 can still be opened."""
+    return os.fsdecode(run(repo, *arguments)).split("\0")[:-1]
 
 
 def resolve(repo: Path, revision: str) -> str | None:

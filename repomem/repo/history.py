@@ -1,5 +1,6 @@
 """What commits changed, read in as few passes over the log as possible."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,7 +14,7 @@ from repomem.repo.trees import SUBMODULE, SUBMODULE_MODE, Tree
 
 _LOG = (
     *("log", "--raw", "-z", "--no-abbrev", "--root", "--no-color", "--no-show-signature"),
-    *("--encoding=UTF-8", "--format=%x01%H%x01%as%x01%aN%x01%s"),
+    *("--encoding=UTF-8", "--format=%x01%H %P%x01%as%x01%aN%x01%s"),
 )
 _MAINLINE = ("--first-parent", "--diff-merges=first-parent", "--no-follow")
 
@@ -33,6 +34,7 @@ class Commit(NamedTuple):
     author: str
     subject: str
     changes: list[Change]
+    parents: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -51,9 +53,37 @@ def mainline(repo: Path, head: str, since: str | None = None, most: int = -1) ->
     return _log(repo, *_MAINLINE, "--no-renames", f"--max-count={most}", *span, "--")
 
 
-def mainline_of(repo: Path, head: str, folder: str) -> list[Commit]:
-    """The first-parent commits that changed a folder, with renames inside it."""
-    return _log(repo, *_MAINLINE, _renames(repo), head, "--", folder)
+def mainline_of(repo: Path, head: str, paths: Iterable[str]) -> list[Commit]:
+    """The first-parent commits that changed any of the paths, with renames among them."""
+    return _log(repo, *_MAINLINE, _renames(repo), head, "--", *paths)
+
+
+def behind(repo: Path, merge: Commit, path: str, text: str = "") -> Commit:
+    """The commit of a merged branch that last changed a file, or how often it holds a text."""
+    filters = ("--no-merges", "--no-renames", "--max-count=1", *([f"-S{text}"] if text else []))
+    found = _log(repo, *filters, *merge.parents[1:], f"^{merge.parents[0]}", "--", path)
+    return found[0] if found else merge
+
+
+class Ancestry:
+    """Where each commit stands on the first-parent line, or where its branch last left that."""
+
+    def __init__(self, repo: Path, head: str) -> None:
+        listing = git.run(repo, "rev-list", "--parents", "--topo-order", "--reverse", head, "--")
+        self._parents = {ids[0]: ids[1:] for ids in map(str.split, listing.decode().splitlines())}
+        self._line = [head]
+        while parents := self._parents[self._line[-1]]:
+            self._line.append(parents[0])
+        self._line.reverse()
+        self.position = {commit: index for index, commit in enumerate(self._line)}
+        for commit, parents in self._parents.items():
+            if commit not in self.position:
+                self.position[commit] = max((self.position[p] for p in parents), default=-1)
+
+    def fork(self, commit: str) -> str | None:
+        """For a merge, the last commit on the line that the merged branch had seen."""
+        index = max((self.position[parent] for parent in self._parents[commit][1:]), default=-1)
+        return self._line[index] if index >= 0 else None
 
 
 def of_file(repo: Path, head: str, path: str) -> list[Commit]:
@@ -118,8 +148,11 @@ def _log(repo: Path, *arguments: str) -> list[Commit]:
     fields = iter(git.fields(repo, *_LOG, *arguments))
     for field in fields:
         if field.startswith("\x01"):
-            commit_id, date, author, subject = field[1:].split("\x01", 3)
-            commits.append(Commit(commit_id, date, author, subject, []))
+            ids, date, author, subject = (
+                os.fsencode(field[1:]).decode(errors="replace").split("\x01", 3)
+            )
+            commit_id, *parents = ids.split()
+            commits.append(Commit(commit_id, date, author, subject, [], tuple(parents)))
         else:
             commits[-1].changes.append(_change(field, fields))
     return commits[::-1]

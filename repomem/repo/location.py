@@ -175,3 +175,18 @@ def _named(given: str | os.PathLike[str], reason: str) -> Location:
     stand_in = root.parents[1] if root.match(DEFAULT_ROOT.as_posix()) else root.parent
     repo, git_dir = find_work_tree(root) or (stand_in, None)
     return Location(root, repo, git_dir, reason)
+
+
+def in_project(location: Location) -> Location:
+    """If the root names a folder with code or a repository and no memory, where that would go."""
+    root = location.root
+    names = (
+        set(os.listdir(root))
+        if root.is_dir() and not root.match(DEFAULT_ROOT.as_posix())
+        else set()
+    )
+    has_memory = names & {"decisions", "conventions", "limitations", "learnings", "contexts"}
+    has_code = ".git" in names or any(
+        not name.startswith(".") and not is_read(name) for name in names
+    )
+    return locate(root / DEFAULT_ROOT) if has_code and not has_memory else location

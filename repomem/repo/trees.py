@@ -1,10 +1,11 @@
 """The repository's files at one moment: in a commit, in the index, or on disk."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from repomem.base.text import blob_id
@@ -12,8 +13,11 @@ from repomem.repo import git
 from repomem.repo.location import Location, read_inside
 
 SUBMODULE = "submodule"
-EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
-_LARGEST_HASHED = 8 << 20
+EMPTY_BLOBS = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+"""In a repository that uses SHA-1, and in one that uses SHA-256."""
 _ON_DISK = "disk:"
 SUBMODULE_MODE = "160000"
 
@@ -23,6 +27,13 @@ class Tree:
     repo: Path
     versions: dict[str, str]
     """By path, what identifies the content: a blob id, a stamp of a file on disk, or SUBMODULE."""
+    unsaved: Mapping[str, bytes] = field(default_factory=dict)
+    """By version, content that is only about to be written."""
+
+    def with_unsaved(self, files: Mapping[str, bytes]) -> "Tree":
+        versions = {path: f"unsaved:{blob_id(data)}" for path, data in files.items()}
+        unsaved = {versions[path]: data for path, data in files.items()}
+        return Tree(self.repo, self.versions | versions, unsaved)
 
     def read(self, paths: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
         """The first `limit` bytes of those of the files that exist."""
@@ -39,7 +50,9 @@ class Tree:
         """Given pairs of path and version, from any commit. Blobs come in the order given."""
         by_blob: dict[str, list[str]] = {}
         for path, version in versions:
-            if version.startswith(_ON_DISK):
+            if version in self.unsaved:
+                yield (path, version), self.unsaved[version][:limit]
+            elif version.startswith(_ON_DISK):
                 if (data := read_inside(self.repo, path, limit)) is not None:
                     yield (path, version), data
             elif version != SUBMODULE:
@@ -49,10 +62,18 @@ class Tree:
                 yield (path, blob), data
 
     def blob_ids(self, versions: Mapping[str, str]) -> dict[str, str]:
-        """The versions, with a blob id in place of each stamp of a file of reasonable size."""
-        on_disk = [pair for pair in versions.items() if pair[1].startswith(_ON_DISK)]
-        read = self.read_versions(on_disk, _LARGEST_HASHED)
-        return {**versions, **{path: blob_id(data) for (path, _), data in read}}
+        """The versions, with the id that git would give a file on disk in place of its stamp."""
+        on_disk = [path for path, version in versions.items() if version.startswith(_ON_DISK)]
+        # Git takes these a line each, reads a leading quote as syntax, and follows symlinks.
+        files = [
+            p for p in on_disk if not re.search('\n|^"', p) and _is_readable_file(self.repo / p)
+        ]
+        ids = git.run(self.repo, "hash-object", "--stdin-paths", lines=files) if files else b""
+        return {**versions, **dict(zip(files, ids.decode().split(), strict=True))}
+
+
+def _is_readable_file(file: Path) -> bool:
+    return not file.is_symlink() and file.is_file() and os.access(file, os.R_OK)
 
 
 def of_commit(repo: Path, commit: str) -> Tree:
@@ -73,6 +94,14 @@ def of_work_tree(location: Location, changed: list[tuple[str, str]]) -> Tree:
     for path in paths:
         versions.pop(path, None)
     return Tree(repo, versions | stamps(repo, paths))
+
+
+def current(location: Location) -> Tree:
+    """The work tree, which without a working git is whatever is on disk."""
+    if location.git_dir:
+        with suppress(git.GitError):
+            return of_work_tree(location, status(location.repo))
+    return Tree(location.repo, stamps(location.repo, walk(location.repo)))
 
 
 def paths_in(location: Location, prefix: str) -> list[str]:

@@ -94,12 +94,14 @@ def check(view: View, change: Change, old: Record | None = None) -> tuple[Record
     assert change.after is not None
     new, policy = view.parse(change.path, change.after), Policy(view.config, is_unreviewed=True)
     rules = [rule for rule in RULES.values() if rule.id != "draft"]
-    found = findings_of(view, [new], policy, rules, without=old.path if old else "")
+    found = findings_of(
+        view, [new], policy, rules, old.path if old else "", {new.path: change.after}
+    )
     blocking = refusals(found)
     if blocking and old:
         known = findings_of(view, [old], policy, filter(can_refuse_a_write, rules))
         moved = (replace(f, path=new.path) if f.path == old.path else f for f in known)
-        blocking = list(engine.besides(blocking, Counter(map(identity, moved))))
+        blocking = list(engine.not_among(blocking, Counter(map(identity, moved))))
     if blocking or not new.entry:
         reasons = describe(blocking[:5]) or [new.set_aside]
         raise RefusedError("nothing was written. " + ". ".join(reasons))
@@ -107,14 +109,21 @@ def check(view: View, change: Change, old: Record | None = None) -> tuple[Record
 
 
 def findings_of(
-    view: View, records: list[Record], policy: Policy, rules: Iterable[Rule], without: str = ""
+    view: View,
+    records: list[Record],
+    policy: Policy,
+    rules: Iterable[Rule],
+    without: str = "",
+    unsaved: Mapping[str, bytes] = {},
 ) -> list[Finding]:
     """What `validate` would say of the records, were they in their folders."""
     paths = {record.path for record in records}
     libraries = {view.libraries.holding(path).name for path in paths}
     others = [r for name in libraries for r in view.records(name) if r.path not in paths]
     every = [*records, *(record for record in others if record.path != without)]
-    found = engine.check(Corpus(view, view.config, every, focus=paths), policy, rules)
+    found = engine.check(
+        Corpus(view, view.config, every, unsaved=unsaved, focus=paths), policy, rules
+    )
     # A circle is reported once, at whichever of its entries sorts first.
     return [f for f in found if paths & {f.path, *(place.path for place in f.related)}]
 

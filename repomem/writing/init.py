@@ -8,7 +8,7 @@ from repomem.entries.model import TYPES
 from repomem.formats import pre_commit as pre_commit_config
 from repomem.formats import workflow
 from repomem.repo import config
-from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
+from repomem.repo.location import DEFAULT_ROOT, Location, in_project
 from repomem.writing import config_file, plan
 from repomem.writing.plan import Change
 
@@ -20,8 +20,7 @@ _ABOUT_DOCUMENTS = (
 
 def run(location: Location, *, pre_commit: bool, github: bool, documents: bool) -> list[str]:
     """Add what is missing, and say what was done and what to do next."""
-    if _is_a_project(location.root):
-        location = locate(location.root / DEFAULT_ROOT)
+    location = in_project(location)
     root, repo = location.root, location.repo
     wanted = {root / "README.md": (ASSETS / "README.md").read_bytes()}
     for name in TYPES:
@@ -62,13 +61,3 @@ def run(location: Location, *, pre_commit: bool, github: bool, documents: bool) 
     if not done:
         return [f"{location.folder} is already set up."]
     return [*done, *advice, 'Next: repomem new decision "Your first decision" --path "src/**"']
-
-
-def _is_a_project(folder: Path) -> bool:
-    """Whether `--root` named a folder that holds code or a repository, and no memory."""
-    if not folder.is_dir() or folder.match(DEFAULT_ROOT.as_posix()):
-        return False
-    names = set(os.listdir(folder))
-    if any(f"{name}s" in names for name in TYPES):
-        return False
-    return ".git" in names or any(not name.startswith(".") and not is_read(name) for name in names)

@@ -1,137 +1,137 @@
-"""Which of entries' claims fail today, and for those alone, what history has to say."""
+"""What every kind of claim is held against: the tree now, the base, and history.
 
+History is read once, and only for the claims that fail today.
+"""
+
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from repomem.base import globs
-from repomem.base.text import decode
-from repomem.entries.model import MAX_ENTRY_BYTES, Mention, Record
-from repomem.lint.claims import names
-from repomem.lint.claims.names import Presence
-from repomem.lint.claims.past import EntryHistory, Timeline, has_whole
+from repomem.entries.model import MAX_ENTRY_BYTES, Mention, MentionKind, Record
+from repomem.findings import Finding
+from repomem.formats import documents
+from repomem.lint.claims.dating import FileHistory
 from repomem.lint.claims.present import Present
-from repomem.repo import git, trees
-from repomem.repo.location import is_partial_clone
+from repomem.lint.claims.rules import SKIPPED
+from repomem.lint.claims.timeline import Timeline
+from repomem.repo import git, history, trees
 from repomem.repo.trees import Tree
 from repomem.store.view import View
 
 
-class Failing(NamedTuple):
+class Claim(NamedTuple):
     record: Record
-    claim: Mention
+    mention: Mention
+
+    @property
+    def key(self) -> tuple[str, Mention]:
+        return self.record.path, self.mention
+
+    def finding(
+        self, rule: str, message: str, hint: str, *, is_new: bool = False, **more: Any
+    ) -> Finding:
+        token = self.mention.text
+        return self.record.finding(
+            self.mention, message, hint, rule=rule, token=token, is_new=is_new, **more
+        )
+
+    def skipped(self, rule: str, why: str) -> Finding:
+        return self.record.finding(self.mention, why, "", rule=SKIPPED, token=rule)
 
 
 class Inspection:
     def __init__(
-        self, view: View, records: list[Record], tree: Tree, head: str | None, base: str | None
+        self,
+        view: View,
+        records: list[Record],
+        tree: Tree,
+        head: str | None,
+        base: str = "",
+        tip: str = "",
     ) -> None:
-        self.view, self.records, self.tree, self.head, self.base = view, records, tree, head, base
-        self.location = view.location
+        """`tip` is the newest commit of the branch that the change goes into."""
+        self.view, self.records, self.tree = view, records, tree
+        self.head, self.base, self.tip = head, base, tip
         self.now = Present(tree)
+        self._baselines: dict[tuple[str, Mention], tuple[str, ...]] = {}
+        self._earlier_paths: dict[str, set[str]] = {}
+        self._at_base: dict[str, set[str]] = {}
 
-    def as_written(self, path: str) -> str:
-        """A package's entries write paths from the package. Their records have them in full."""
-        base = self.view.libraries.named(None).base
-        if not base or not path.startswith(f"{base}/"):
-            return path
-        return path.removeprefix(f"{base}/").removeprefix("**/")
+    def claims(self, *kinds: MentionKind) -> list[Claim]:
+        return [Claim(r, m) for r in self.records for m in r.mentions if m.kind in kinds]
 
-    # What fails today.
+    def date(self, failing: list[Claim]) -> None:
+        """Find the baselines of all the claims that fail today. Call it once."""
+        if not self.head or not failing:
+            return
+        self._files = FileHistory(self.view, self.tree, self.head, (c.record for c in failing))
+        self._earlier_paths = self._files.paths_of
+        written = {claim.key: self._files.written(*claim.key) for claim in failing}
+        if not any(written.values()):
+            return
+        ancestry = history.Ancestry(self.tree.repo, self.head)
+        self._position = ancestry.position | {"": len(ancestry.position)}
+        verified = {path: self._files.last_verified(path) for path in self._files.paths_of}
+        for (path, mention), commit in written.items():
+            renewed = verified[path] if mention.kind == "name" else None
+            if renewed is not None and self._position[renewed] >= self._position[commit]:
+                commit = renewed
+            if commit:
+                self._baselines[path, mention] = (commit, *filter(None, [ancestry.fork(commit)]))
 
-    def _claims(self, kind: str) -> list[Failing]:
-        return [Failing(r, m) for r in self.records for m in r.mentions if m.kind == kind]
+    def baselines(self, claim: Claim) -> tuple[str, ...]:
+        """The commit that brought a claim's line, and if that is a merge, where its branch began.
 
-    @cached_property
-    def failing(self) -> dict[str, list[Failing]]:
-        quoted = self._claims("quote")
-        broken = self.now.broken_quotes(failed.claim for failed in quoted)
-        return {
-            "glob": [s for s in self._claims("glob") if self._is_dead(s.claim.text)],
-            "quote": [s for s in quoted if s.claim in broken],
-            "path": [s for s in self._claims("path") if self.head and self._is_gone(s.claim.text)],
-            "name": [s for s in self._claims("name") if self._has_faded(s.claim)],
-        }
+        What is not committed has none, as it has had no time to go stale.
+        """
+        return self._baselines.get(claim.key, ())
 
-    def _is_dead(self, glob: str) -> bool:
-        patterns = globs.patterns_of([glob])
-        return bool(patterns) and not patterns[0].startswith("!") and not self.now.matches(glob)
-
-    def _is_gone(self, path: str) -> bool:
-        """A path with folders that only ends another may have moved: history judges that."""
-        return not (self.now.has(path) if "/" in path else self.now.has_ending(path))
-
-    def _has_faded(self, name: Mention) -> bool:
-        """Another project's name has not gone just because this one stopped using it."""
-        package = name.detail
-        return name.text in self.unused and (not package or self.now.has_module(package))
-
-    @cached_property
-    def unused(self) -> dict[str, Presence]:
-        """The claimed names that the product's own code does not use."""
-        claimed = {failed.claim.text for failed in self._claims("name")}
-        if not claimed or not self.head or is_partial_clone(self.tree.repo):
-            return {}
-        found = names.presence(self.view, self.tree, claimed)
-        return {n: p for n, p in found.items() if p < Presence.CODE and not self.now.has_module(n)}
-
-    # What history says of it.
-
-    @cached_property
-    def _entry_history(self) -> EntryHistory:
-        assert self.head
-        paths = {s.record.path for failing in self.failing.values() for s in failing}
-        return EntryHistory(self.view, self.tree, self.head, paths)
-
-    @cached_property
-    def _baselines(self) -> dict[tuple[str, Mention], str]:
-        """Only for claims that are committed: what is not has had no time to go stale."""
-        if not self.head:
-            return {}
-        baselines = {}
-        for record, claim in chain.from_iterable(self.failing.values()):
-            baseline = self._entry_history.first_with(record.path, self.as_written(claim.text))
-            if claim.kind == "name":
-                verified = self._entry_history.last_verified(record.path)
-                baseline = self._entry_history.later(baseline, verified)
-            if baseline:
-                baselines[record.path, claim] = baseline
-        return baselines
-
-    def baseline(self, failed: Failing) -> str:
-        return self._baselines.get((failed.record.path, failed.claim), "")
+    @property
+    def has_history(self) -> bool:
+        """Whether any failing claim is committed. If not, there is no timeline."""
+        return bool(self._baselines)
 
     @cached_property
     def timeline(self) -> Timeline:
         assert self.head
-        oldest = min(self._baselines.values(), key=self._entry_history.order.__getitem__)
-        return Timeline(self.tree, self.head, oldest, self._entry_history.pending)
+        oldest = min((b[-1] for b in self._baselines.values()), key=self._position.__getitem__)
+        return Timeline(self.tree, self.head, oldest, self._files.pending)
 
-    @cached_property
-    def deleted(self) -> globs.FileSet:
-        return globs.FileSet(self.timeline.deleted)
+    def came_after(self, claim: Claim, index: int) -> bool:
+        """Whether the writer of a line could not know of the commit with this index."""
+        starts = [self.timeline.start(baseline) for baseline in self.baselines(claim)]
+        return bool(starts) and index >= starts[-1] and index != starts[0] - 1
+
+    def deleted_since(self, claim: Claim, files: Iterable[str]) -> list[str]:
+        return [file for file in files if self.came_after(claim, self.timeline.deleted_in(file))]
 
     @cached_property
     def at_base(self) -> Present | None:
         return Present(trees.of_commit(self.tree.repo, self.base)) if self.base else None
 
-    @cached_property
-    def broken_at_base(self) -> set[Mention]:
-        claims = {failed.claim for failed in self.failing["quote"]}
-        return self.at_base.broken_quotes(claims) if self.at_base else claims
-
-    def is_new(self, commit: str) -> bool:
-        """Whether a commit is part of the change under review, as uncommitted work is."""
-        return bool(self.base) and (not commit or commit in self._new_commits)
+    def is_on_a_new_line(self, claim: Claim) -> bool:
+        baselines = self.baselines(claim)
+        return bool(self.head) and (not baselines or baselines[0] in self._new_commits)
 
     @cached_property
-    def _new_commits(self) -> list[str]:
-        return git.run(self.tree.repo, "rev-list", "HEAD", f"^{self.base}", "--").decode().split()
+    def _new_commits(self) -> set[str]:
+        span = ("HEAD", f"^{self.base}", "--")
+        return set(git.run(self.tree.repo, "rev-list", *span).decode().split() if self.base else ())
 
-    def named_at_base(self, failed: Failing) -> bool:
-        """If not, the entry is as new as the deletion, and may well be about it."""
-        assert self.at_base
-        tree, record = self.at_base.tree, failed.record
-        paths = self._entry_history.paths_of[record.path]
-        texts = (decode(data, "replace") for _, data in tree.read(paths, MAX_ENTRY_BYTES))
-        return any(has_whole(text, failed.claim.text) for text in texts)
+    def was_made_at_base(self, claim: Claim) -> bool:
+        """If not, the claim is as new as the change, and may well be about it."""
+        record = claim.record
+        if self.at_base and record.path not in self._at_base:
+            paths = {record.path, *self._earlier_paths.get(record.path, ())}
+            read = self.at_base.tree.read(paths, MAX_ENTRY_BYTES)
+            earlier = (
+                documents.read(path, data, "")
+                if record.is_document
+                else self.view.parse(path, data)
+                for path, data in read
+            )
+            self._at_base[record.path] = {m.text for old in earlier for m in old.mentions}
+        is_old = self.baselines(claim) and not self.is_on_a_new_line(claim)
+        return bool(self.at_base) and (
+            bool(is_old) or claim.mention.text in self._at_base[record.path]
+        )

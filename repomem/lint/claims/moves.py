@@ -21,12 +21,17 @@ def pair_moves(tree: Tree, changes: list[Change], gone: list[Change]) -> dict[st
     by_content = defaultdict(list)
     for path, blob in tree.blob_ids(added).items():
         by_content[blob].append(path)
+    by_name = defaultdict(list)
+    for path in added:
+        by_name[posixpath.basename(path)].append(path)
     moves, unpaired = {}, []
     for change in gone:
         twins = by_content.get(change.old or "", [])
-        if len(twins) == 1 and change.old != trees.EMPTY_BLOB:
+        if len(twins) == 1 and change.old not in trees.EMPTY_BLOBS:
             moves[change.path] = Move(twins[0], is_exact=True)
-        elif namesakes := _namesakes(change.path, twins or added):
+        elif namesakes := _namesakes(
+            change.path, twins or by_name[posixpath.basename(change.path)]
+        ):
             moves[change.path] = Move(namesakes[0], is_exact=bool(twins))
         else:
             unpaired.append(change)

@@ -1,142 +1,155 @@
-"""Find names in source files, telling real use from a mention that merely lingers."""
+"""Names that have left the code. One that lingers in a comment or a test has left it too."""
 
+import posixpath
 import re
-from collections.abc import Iterable
-from enum import IntEnum
-from functools import lru_cache
-from string import ascii_letters, digits
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
-from repomem.repo.trees import Tree
-from repomem.store.view import View
+from repomem.base import secrets
+from repomem.entries import tokens
+from repomem.findings import Finding, Related
+from repomem.formats import manifests
+from repomem.lint.claims import evidence, facts, removals, sources
+from repomem.lint.claims.facts import Kind, Presence
+from repomem.lint.claims.inspection import Claim, Inspection
+from repomem.lint.claims.removals import Removal
+from repomem.repo import git, trees
+from repomem.repo.location import is_partial_clone
 
-MAX_FILE_BYTES = 4 << 20
+_LINGERS = {Presence.COMMENT: ", except in comments", Presence.TEST: ", except in tests"}
 
-
-class Presence(IntEnum):
-    NONE = 0
-    COMMENT = 1
-    TEST = 2
-    CODE = 3
-
-
-_NOT_CODE_ENDINGS = (
-    *(".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".asciidoc", ".org", ".po"),
-    *("changelog", "changelog.txt", "changes", "changes.txt", "readme", "readme.txt", "license"),
-    *(".lock", "-lock.json", "-lock.yaml", ".map", ".min.js"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".ico", ".svg", ".webp", ".pdf", ".woff", ".woff2", ".ttf"),
-    *(".zip", ".gz", ".jar", ".mp3", ".mp4", ".bin", ".so", ".dll", ".exe"),
+_PROGRAM = re.compile(rf"\.(?:{tokens.SOURCE_SUFFIXES})$")
+_TOOL_CONFIG = re.compile(r"(?:^|/)\.(?!env)|\.config\.\w+$|(?:^|/)tsconfig")
+_TOOL_VARIABLE = re.compile(
+    r"(?:GIT|GITHUB|GH|NODE|NPM|CARGO|RUST|XDG|AWS|LC|LD|CGO|DOCKER)_[A-Z_]+"
 )
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|e2e|fixtures?|test_?data|snapshots|examples?)/"
-    r"|(?:^|/)(?:test_|conftest\.|tests?\.)[^/]*$|[._-](?:tests?|spec|test-d)\.\w+$"
+_IMPORT = re.compile(
+    rb"""(?m)^[ \t]*(?:(?:import|from|use|using)\b[^\n({]*(?:[({][^)}]{0,2000}[)}].*)?"""
+    rb"""|.*\brequire\(.*)"""
 )
-# No lexer: a mistake must never hide code. So a block comment has to open its line, and a
-# docstring has to open its file or follow a colon.
-_STRING = rb"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`\n]*+`)"""
-_DOCSTRING = rb'''(?:\A|(?<=:\n))\s*+r?"""[\s\S]*?"""'''
-_COMMENTS = {
-    "py pyi": _DOCSTRING + rb"|(?<!\S)#.*",
-    "sh bash zsh rb pl r yml yaml toml cfg ini tf ex exs": rb"(?<!\S)#.*",
-    "c h cc cpp hpp cs go java js jsx mjs cjs ts tsx kt rs scala swift php dart proto css scss": (
-        rb"(?<!\S)//.*|^[ \t]*/\*[\s\S]*?\*/"
-    ),
-    "sql lua hs": rb"(?<!\S)--\s.*",
-}
-_COMMENT_OF = {suffix: pattern for names, pattern in _COMMENTS.items() for suffix in names.split()}
+_SETS = (
+    r"""^[ \t-]*(?:(?:export|pub|readonly) +|(?:self|this)\.|[$"'])*NAME["']?\?? *"""
+    r"(?::(?!:)|[?:]?=(?!=)|\(\) *\{)"
+)
+_DECLARES = (
+    r"\b(?:def|fn|func(?: \([^)\n]*\))?|function\*?|fun|class|struct|enum|trait|interface"
+    r"|type|record|object|module|mod|macro_rules!|define|const|let|var|val|static|mut"
+    r"|message|rpc|(?i:table|exists)) +\$?NAME",
+    _SETS,
+    r"""(?<![.\w])NAME += |[(,] *NAME *:(?!:)|["'`]NAME["'`=]""",  # Variables, parameters and keys.
+    # A type and then the name, as in C and Java.
+    r"^[ \t]*(?!return|new|await|throw|else|yield|raise|go |defer|if )"
+    r"(?:[\w<>\[\],.*&?]+ +){1,6}[*&]?NAME *[(;=,]",
+    r"^[ \t]*(?:async +)?NAME(?:,?$| *\{| +[\w*\[]|\(.*\{$)",  # Variants, Go's fields, methods.
+)
 
 
-def _spacing_out(kept: str) -> bytes:
-    return bytes(byte if chr(byte) in kept else 32 for byte in range(256))
-
-
-_TO_WORDS = _spacing_out(ascii_letters + digits + "_")
-_TO_HYPHENATED = _spacing_out(ascii_letters + digits + "_-")
-
-
-def is_code(path: str) -> bool:
-    path = "/" + path.lower()
-    return not (
-        path.endswith(_NOT_CODE_ENDINGS)
-        or path.startswith(("/doc/", "/docs/", "/documentation/", "/website/"))
-        or "/.repomem/" in path
-        or "/node_modules/" in path
-    )
-
-
-def is_product(path: str) -> bool:
-    return is_code(path) and not _TEST.search(path)
-
-
-def _plain_words(data: bytes) -> set[bytes]:
-    return set(data.translate(_TO_WORDS).split())
-
-
-def words(data: bytes) -> set[bytes]:
-    """`a-b_c` gives `a`, `b_c` and itself; `--a-b` gives `a-b` too."""
-    hyphenated = {word for word in set(data.translate(_TO_HYPHENATED).split()) if b"-" in word}
-    return {*_plain_words(data), *hyphenated, *(w.strip(b"-") for w in hyphenated)}
-
-
-class Search:
-    """Looks for many names at once, in one pass over each file."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self.wanted = {name.encode() for name in names}
-        # A file that has a hyphenated name has its longest part, and most files have neither.
-        self._parts = {max(name.split(b"-"), key=len) for name in self.wanted if b"-" in name}
-        self._clues = self.wanted | self._parts
-
-    def stop_for(self, name: str) -> None:
-        self.wanted.remove(name.encode())
-        self._clues -= {name.encode()} - self._parts
-
-    def sight(self, path: str, data: bytes) -> dict[str, Presence]:
-        """How a file holds each of the wanted names that it holds at all."""
-        if b"\0" in data[:1024] or self._clues.isdisjoint(data.translate(_TO_WORDS).split()):
-            return {}
-        split = words if self._parts else _plain_words
-        if not (found := self.wanted & split(data)):
-            return {}
-        comments = _comments(path.rpartition(".")[2].lower())
-        used = split(comments.sub(rb"\1", data.replace(b"\r\n", b"\n"))) if comments else found
-        role = Presence.TEST if _TEST.search(path) else Presence.CODE
-        return {name.decode(): role if name in used else Presence.COMMENT for name in found}
-
-
-@lru_cache(maxsize=64)
-def _comments(suffix: str) -> re.Pattern[bytes] | None:
-    pattern = _COMMENT_OF.get(suffix)
-    return re.compile(pattern + b"|" + _STRING, re.MULTILINE) if pattern else None
-
-
-def presence(view: View, tree: Tree, names: set[str]) -> dict[str, Presence]:
-    """How a tree holds each name. Each answer is remembered with the file that proves it."""
-    if not names:
+def _sight(path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
+    if sources.is_binary(data) or not (found := sources.with_word(wanted, data)):
         return {}
-    memo = view.recall("names") or {"versions": {}, "seen": {}}
-    before: dict[str, Any] = memo["seen"]
-    differing = tree.versions.items() ^ memo["versions"].items() if before else ()
-    changed = {path for path, _ in differing if is_code(path)}
-    seen = {name: (0, "") if at[1] in changed else at for name, at in before.items()}
-    _search(tree, changed, before, seen)
-    # A name that lost its proof may still be in a file that did not change.
-    seen = {name: at for name, at in seen.items() if at[0] >= before[name][0]}
-    if unknown := names - seen.keys():
-        seen |= dict.fromkeys(unknown, (0, ""))
-        _search(tree, filter(is_code, tree.versions), unknown, seen)
-    if changed or unknown:
-        view.remember("names", {"versions": tree.versions, "seen": seen})
-    return {name: Presence(seen[name][0]) for name in names}
+    used = sources.with_word(found, sources.code_with(found, path, data))
+    role = Presence.TEST if sources.is_test(path) else Presence.CODE
+    return {name: role if name in used else Presence.COMMENT for name in found}
 
 
-def _search(tree: Tree, paths: Iterable[str], names: Iterable[str], seen: dict[str, Any]) -> None:
-    search = Search(name for name in names if seen[name][0] < Presence.CODE)
-    for path, data in tree.read(paths if search.wanted else (), MAX_FILE_BYTES):
-        for name, found in search.sight(path, data).items():
-            if found > seen[name][0]:
-                seen[name] = found, path
-            if found is Presence.CODE:
-                search.stop_for(name)
-        if not search.wanted:
-            return
+def _is_ours(name: str, path: str, data: bytes) -> bool:
+    """Another project's name has not gone just because this one stopped using it."""
+    if _TOOL_CONFIG.search(path) or manifests.reads(path) or _TOOL_VARIABLE.fullmatch(name):
+        return False
+    code = sources.code_with([name], path, _IMPORT.sub(b"", data))
+    lines = b"\n".join(line[:500] for line in code.split(b"\n"))
+    patterns = _DECLARES if _PROGRAM.search(path) else (_SETS, r"^[ \t]*(?:-\w\|)?NAME[)|]")
+    patterns = (
+        patterns[:2] if sources.is_test(path) else patterns
+    )  # Tests are full of made-up text.
+    whole = rf"{re.escape(name)}(?![\w-])"
+    return any(re.search(p.replace("NAME", whole).encode(), lines, re.MULTILINE) for p in patterns)
+
+
+KIND = Kind("names", sources.is_code, _sight, str, _is_ours)
+
+
+def _presence(inspection: Inspection, claims: list[Claim]) -> dict[str, Presence]:
+    return facts.presence(inspection.view, inspection.tree, KIND, {c.mention.text for c in claims})
+
+
+def failing(inspection: Inspection) -> Iterator[Claim]:
+    if not inspection.head or is_partial_clone(inspection.tree.repo):
+        return
+    now, claims = inspection.now, inspection.claims("name")
+    found = _presence(inspection, claims)
+    for claim in claims:
+        name, package = claim.mention.text, claim.mention.detail
+        is_of_this_project = package in ("", tokens.BOLD) or now.has_module(package)
+        if found[name] < Presence.CODE and is_of_this_project and not now.has_module(name):
+            yield claim
+
+
+def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
+    now = _presence(inspection, claims)
+    pairs = [(claim, claim.mention.text) for claim in claims]
+    for claim, name, removal in removals.find(inspection, KIND, pairs, now):
+        record, path = claim.record, removal.change.path
+        # Bold is also plain emphasis, so it names code only where a file was called so.
+        is_emphasis = claim.mention.detail == tokens.BOLD and not _named_a_file(inspection, claim)
+        if is_emphasis or _is_in_a_submodule(inspection, name, removal):
+            continue
+        hint = f"update the entry, or run `repomem verify {record.id}` if it holds"
+        hint = "update the line, or remove it" if record.is_document else hint
+        if successor := _successor(name, *removal.contents(inspection.tree)):
+            hint = f"it may now be `{successor}`; {hint}"
+        message = f"`{name}` is no longer in the code{_LINGERS.get(now[name], '')}"
+        related = (Related(path, 1, f"`{name}` was in this file"),) * (
+            path in inspection.tree.versions
+        )
+        finding = claim.finding(
+            "vanished-symbol", message, hint, is_new=removal.is_new, related=related
+        )
+        yield evidence.blame(inspection, finding, f"removed from `{path}`", removal.at, path, name)
+
+
+def _named_a_file(inspection: Inspection, claim: Claim) -> bool:
+    files = inspection.timeline.deleted.by_anchor.get("", ())
+    return any(posixpath.basename(file).partition(".")[0] == claim.mention.text for file in files)
+
+
+def _is_in_a_submodule(inspection: Inspection, name: str, removal: Removal) -> bool:
+    """One that came as the name went, and is not checked out, gets the benefit of the doubt."""
+    came = {change.path for change in inspection.timeline.commits[removal.at].changes}
+    if inspection.now.in_submodule(removal.change.path):
+        return True
+    for folder in came.intersection(inspection.now.submodules):
+        seen: dict[str, Any] = {name: (0, "")}
+        if not (inspection.tree.repo / folder / ".git").exists():
+            return True
+        with suppress(git.GitError):
+            inner = trees.of_index(inspection.tree.repo / folder)
+            facts.look(inner, KIND, filter(KIND.reads, inner.versions), seen, [name])
+        if seen[name][0]:
+            return True
+    return False
+
+
+def _successor(name: str, old: bytes, new: bytes) -> str:
+    """A new name that stands where this one stood, else one that looks like it."""
+    from rapidfuzz import fuzz, process
+
+    # What replaced a name may be a credential, which must not end up in a message.
+    added = (word.decode() for word in sources.words(new) - sources.words(old) if len(word) <= 60)
+    arrived = {word for word in added if not secrets.find(f"secret: {word}")}
+    for before, after in islice(_surroundings(name.encode(), old), 20):
+        found = re.search(rb"%b([\w-]+)%b" % (re.escape(before), re.escape(after)), new)
+        if found and found[1].decode() in arrived:
+            return found[1].decode()
+    shaped = sorted(filter(tokens.is_code_shaped, arrived))
+    closest = process.extractOne(name, shaped, scorer=fuzz.ratio, score_cutoff=70)
+    return closest[0] if closest else ""
+
+
+def _surroundings(name: bytes, data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    for line in data.split(b"\n"):
+        before, found, after = line.strip().partition(name)
+        if found and len(before + after) > 3:
+            yield before[-80:], after[:80]

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from repomem.base import globs
+from repomem.base.text import decode
 from repomem.entries.model import Mention
-from repomem.lint.claims import names, quotes
+from repomem.lint.claims import quotes, sources
 from repomem.repo import git, trees
 from repomem.repo.trees import SUBMODULE, Tree
 
@@ -19,9 +20,10 @@ class Present:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._globs: dict[str, bool] = {}
+        self._ignored: dict[str, tuple[str, ...]] = {}
 
     @cached_property
-    def _files(self) -> globs.FileSet:
+    def files(self) -> globs.FileSet:
         return globs.FileSet(self.tree.versions)
 
     @cached_property
@@ -30,25 +32,58 @@ class Present:
 
     def has_module(self, name: str) -> bool:
         """Whether a source file or a folder of them has this name, whatever its suffix."""
-        anchors = self._files.by_anchor
+        anchors = self.files.by_anchor
         paths = (path for key in self._by_stem.get(name, ()) for path in anchors[key])
-        return any(map(names.is_product, paths))
+        return any(map(sources.is_product, paths))
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
         stems: dict[str, list[str]] = defaultdict(list)
-        for anchor in self._files.by_anchor:
+        for anchor in self.files.by_anchor:
             if not anchor.startswith("/"):
                 stems[anchor.partition(".")[0]].append(anchor)
         return stems
 
     def has(self, path: str) -> bool:
         """Whether there is a file or folder at exactly this path."""
-        return f"/{path}/" in self._files.by_anchor or self.in_submodule(path)
+        return (
+            f"/{path}/" in self.files.by_anchor or self.in_submodule(path) or self._is_linked(path)
+        )
+
+    def _is_linked(self, path: str) -> bool:
+        """Git holds a symlink to a folder as a file, and nothing below it."""
+        parts = path.split("/")
+        through = any(
+            "/".join(parts[:depth]) in self.tree.versions for depth in range(1, len(parts))
+        )
+        return through and f"/{self._through_symlinks(path)}/" in self.files.by_anchor
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """The names of the files in each folder."""
+        names = defaultdict(list)
+        for folder, _, name in (path.rpartition("/") for path in self.tree.versions):
+            names[folder].append(name)
+        return dict(names)
+
+    def ignores(self, path: str) -> bool:
+        """Whether the tree's own `.gitignore` files leave out a file or a folder at this path."""
+        parts = path.split("/")
+        folders = ("/".join(parts[:depth]) for depth in range(len(parts)))
+        patterns = [pattern for folder in folders for pattern in self._ignored_in(folder)]
+        return any(globs.matching(patterns, [path, f"{path}/"]))
+
+    def _ignored_in(self, folder: str) -> tuple[str, ...]:
+        if folder not in self._ignored:
+            data = self.tree.content(posixpath.join(folder, ".gitignore"), 1 << 16) or b""
+            lines = (line.strip() for line in decode(data, "replace").split("\n"))
+            written = (globs.within(folder, line) for line in lines if line[:1] not in ("", "#"))
+            self._ignored[folder] = globs.patterns_of(written)
+        return self._ignored[folder]
 
     def has_ending(self, path: str) -> bool:
         """Whether there is one whose path ends so, as `src/db/pool.py` does in `db/pool.py`."""
-        namesakes = self._files.by_anchor.get(posixpath.basename(path), ())
+        namesakes = self.files.by_anchor.get(posixpath.basename(path), ())
         return any(f"/{path}/" in f"/{file}/" for file in namesakes)
 
     def in_submodule(self, path: str) -> bool:
@@ -56,7 +91,7 @@ class Present:
 
     def matches(self, glob: str) -> bool:
         if glob not in self._globs:
-            self._globs[glob] = self._files.has_match(globs.patterns_of([glob]))
+            self._globs[glob] = self.files.has_match(globs.patterns_of([glob]))
         return self._globs[glob]
 
     def may_match_in_submodule(self, glob: str) -> bool:

@@ -22,7 +22,11 @@ def findings(view: View, record: Record, kept: stale.Kept) -> list[Finding]:
         kept = _surveyed_again(view, record)
     found = [
         *_quotes(view, record, kept.findings),
-        *(finding for finding in kept.findings if finding.rule != "stale-quote"),
+        *(
+            rules.with_age(f, record)
+            for f in kept.findings
+            if f.rule not in ("stale-quote", rules.SKIPPED)
+        ),
         *rules.overdue(record, view.config.review_interval_days),
     ]
     policy = Policy(view.config)
@@ -55,7 +59,9 @@ def _quotes(view: View, record: Record, surveyed: list[Finding]) -> Iterator[Fin
     explained = {finding.line: finding for finding in surveyed if finding.rule == "stale-quote"}
     for quote in record.mentioned("quote"):
         source = location.read(quote.text, quotes.MAX_SOURCE_BYTES)
-        if source is not None and quotes.holds(source, quote.detail):
+        if source is not None and (
+            len(source) == quotes.MAX_SOURCE_BYTES or quotes.holds(source, quote.detail)
+        ):
             continue
         if quote.line in explained:
             yield explained[quote.line]

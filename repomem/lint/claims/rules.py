@@ -1,15 +1,33 @@
-"""Rules about entries that the code has left behind."""
+"""Rules about entries and documents that the code has left behind."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from repomem.base.text import plural
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint.rule import Example, rule
 
 if TYPE_CHECKING:  # Look-ups need these rules, and not the engine.
     from repomem.lint.corpus import Corpus
+
+SKIPPED = "skipped"
+"""In place of a rule, for a claim that could not be judged. The token is then the rule."""
+
+
+def with_age(finding: Finding, record: Record | None) -> Finding:
+    """A document's reader also learns how long the line has been wrong."""
+    if not finding.since or not record or not record.is_document:
+        return finding
+    days = (date.today() - date.fromisoformat(finding.since)).days
+    age = f"{plural(days, 'day')} ago" if days > 0 else "today"
+    return replace(finding, message=f"{finding.message}, {age}")
+
+
+def _surveyed(corpus: "Corpus", rule_id: str) -> Iterator[Finding]:
+    return (with_age(f, corpus.by_path[f.path]) for f in corpus.stale if f.rule == rule_id)
 
 
 @rule(
@@ -24,7 +42,7 @@ def dead_glob(corpus: "Corpus") -> Iterator[Finding]:
     Agents never get the entry by path. It is an error when the pattern matched at `--base` (or at
     HEAD, with `--staged`), because then this change broke it. `--fix` follows exact renames.
     """
-    yield from (finding for finding in corpus.stale if finding.rule == "dead-glob")
+    yield from _surveyed(corpus, "dead-glob")
 
 
 @rule(
@@ -34,12 +52,13 @@ def dead_glob(corpus: "Corpus") -> Iterator[Finding]:
     Example("See `src/pool.py`.", then="git rm -q src/pool.py"),
 )
 def missing_path(corpus: "Corpus") -> Iterator[Finding]:
-    """A backticked path has gone since the entry first named it.
+    """A path has gone since its line was written.
 
-    A path that never existed is not reported. It is an error when this change removed it. `--fix`
-    follows exact renames; `repomem verify` does not clear it.
+    It may stand in backticks, prose, a block of code, a drawn tree, a link or an `@import`. In an
+    entry, only a backticked one can be an error. `--fix` follows exact renames; `repomem verify`
+    does not clear it.
     """
-    yield from (finding for finding in corpus.stale if finding.rule == "missing-path")
+    yield from _surveyed(corpus, "missing-path")
 
 
 @rule(
@@ -49,13 +68,13 @@ def missing_path(corpus: "Corpus") -> Iterator[Finding]:
     Example("Raise `MAX_POOL` with care.", then="echo 'POOL_SIZE = 10' > src/pool.py"),
 )
 def vanished_symbol(corpus: "Corpus") -> Iterator[Finding]:
-    """A backticked name has left the code since the entry first named it.
+    """A backticked name has left the code since its line was written.
 
     Names are `snake_case`, `camelCase`, hyphenated or a `--flag`; of `a.b_c`, the last part. Docs
     do not count as code, and neither does lingering in a comment or a test. A name that never
     existed is not reported. If the entry still holds, `repomem verify` clears it.
     """
-    yield from (finding for finding in corpus.stale if finding.rule == "vanished-symbol")
+    yield from _surveyed(corpus, "vanished-symbol")
 
 
 @rule(
@@ -73,7 +92,55 @@ def stale_quote(corpus: "Corpus") -> Iterator[Finding]:
     A fenced block with `source=path` in its info string claims that the file holds those lines.
     They may move, or be indented as a whole. It is an error if this change broke it.
     """
-    yield from (finding for finding in corpus.stale if finding.rule == "stale-quote")
+    yield from _surveyed(corpus, "stale-quote")
+
+
+@rule(
+    "missing-command",
+    "warning",
+    "repository",
+    Example("Run `make lint` first.", then="echo 'check:' > Makefile"),
+)
+def missing_command(corpus: "Corpus") -> Iterator[Finding]:
+    """A command's task or package manager has gone since its line was written.
+
+    Covers make, just, task, mise and the scripts of `package.json`, `composer.json` and
+    `deno.json`, a package manager whose lock file another's has replaced, and the subcommands of
+    the project's own program. In a document, the
+    default is `error-if-new`.
+    """
+    yield from _surveyed(corpus, "missing-command")
+
+
+@rule(
+    "changed-value",
+    "warning",
+    "repository",
+    Example("We keep `MAX_POOL = 10`.", then="echo 'MAX_POOL = 50' > src/pool.py"),
+)
+def changed_value(corpus: "Corpus") -> Iterator[Finding]:
+    """A version or a backticked setting has changed since its line was written.
+
+    A version counts if a manifest or a tool file gave it for the name that stands before it. A
+    floor like `2.1+` stays true as a dependency rises, but not once the project needs a newer
+    version of its language.
+    """
+    yield from _surveyed(corpus, "changed-value")
+
+
+@rule(
+    "unknown-reference",
+    "warning",
+    "repository",
+    Example("See `src/pol.py`.", field="status: draft"),
+)
+def unknown_reference(corpus: "Corpus") -> Iterator[Finding]:
+    """A path did not exist when its line was written.
+
+    Reported in a draft or on a new line, and elsewhere only where exactly one file is a slip of the
+    pen away. Examples, placeholders and files that git ignores are passed over.
+    """
+    yield from _surveyed(corpus, "unknown-reference")
 
 
 @rule("review-due", "off", "memory", Example(config="review_interval_days = 180"))
@@ -89,7 +156,7 @@ def review_due(corpus: "Corpus") -> Iterator[Finding]:
 
 def overdue(record: Record, interval_days: int | None) -> Iterator[Finding]:
     entry = record.entry
-    if not interval_days or not entry or entry.status != "accepted":
+    if not interval_days or not entry or entry.status != "accepted" or record.is_document:
         return
     age = (date.today() - date.fromisoformat(entry.last_verified or entry.date)).days
     if age > interval_days:
@@ -101,4 +168,5 @@ def overdue(record: Record, interval_days: int | None) -> Iterator[Finding]:
         yield record.finding(field, message, hint, rule="review-due")
 
 
-RULES = {r.id: r for r in (dead_glob, missing_path, vanished_symbol, stale_quote, review_due)}
+STALE = (dead_glob, missing_path, vanished_symbol, stale_quote, missing_command, changed_value)
+RULES = {rule.id: rule for rule in (*STALE, unknown_reference, review_due)}

@@ -4,23 +4,24 @@ import os
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from repomem.entries.model import Record
+from repomem.entries.model import ClaimKind, Record
 from repomem.findings import Finding
+from repomem.lint.claims.rules import SKIPPED
 from repomem.repo import git, trees
 from repomem.repo.location import DEFAULT_ROOT, Location, is_partial_clone
 from repomem.repo.trees import Tree
 from repomem.store import stale
 from repomem.store.view import View
 
-NEED_HISTORY = ("missing-path", "vanished-symbol")
-RULES = ("dead-glob", "stale-quote", *NEED_HISTORY)
+_NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
+_NEED_OLD_FILES |= dict.fromkeys(("value", "version"), "changed-value")
 SHALLOW = "this clone is shallow; check out with `fetch-depth: 0`, or run `git fetch --unshallow`"
 
-_CLAIMS = {"glob", "path", "name", "quote"}
+_CLAIMS = {*get_args(ClaimKind), "file", "import"}
 
 
 class Survey(NamedTuple):
@@ -29,9 +30,17 @@ class Survey(NamedTuple):
     """By rule, why it could not run in full."""
 
 
-def survey(
-    view: View, live: Iterable[Record], staged: Tree | None = None, bases: Sequence[str] = ()
-) -> Survey:
+class Scope(NamedTuple):
+    """What the claims are held against, if not simply the work tree."""
+
+    staged: Tree | None = None
+    bases: Sequence[str] = ()
+    tip: str = ""
+    """The newest commit of the branch that the change goes into."""
+    unsaved: Mapping[str, bytes] = {}
+
+
+def survey(view: View, live: Iterable[Record], scope: Scope = Scope()) -> Survey:  # noqa: B008
     location = view.location
     subjects = [record for record in live if any(m.kind in _CLAIMS for m in record.mentions)]
     if not subjects:
@@ -39,45 +48,63 @@ def survey(
     reason = "there is no git history here"
     if location.git_dir:
         try:
-            return Survey(_against_all(view, subjects, staged, bases), _skipped(location))
+            return _sorted_out(_against_all(view, subjects, scope), _skipped(location, subjects))
         except git.GitError as error:
-            if bases:  # A gate must not pass because it could not look.
+            if scope.bases:  # A gate must not pass because it could not look.
                 raise
             reason = str(error)
     if location.root != location.repo / DEFAULT_ROOT or location.is_sparse:
-        return Survey([], dict.fromkeys(RULES, reason))
+        return Survey(
+            [], dict.fromkeys(("dead-glob", "stale-quote", *_need_history(subjects)), reason)
+        )
     tree = trees.of_work_tree(replace(location, git_dir=None), [])
-    return Survey(_inspect(view, subjects, tree, None, None), dict.fromkeys(NEED_HISTORY, reason))
+    return _sorted_out(
+        _inspect(view, subjects, tree, None), dict.fromkeys(_need_history(subjects), reason)
+    )
 
 
-def _skipped(location: Location) -> dict[str, str]:
-    skipped = dict.fromkeys(NEED_HISTORY if location.is_shallow else (), SHALLOW)
+def _sorted_out(found: list[Finding], skipped: dict[str, str]) -> Survey:
+    reasons: dict[str, dict[str, None]] = defaultdict(dict)
+    for finding in (finding for finding in found if finding.rule == SKIPPED):
+        reasons[finding.token][finding.message] = None
+    unjudged = {rule: "; ".join(messages) for rule, messages in reasons.items()}
+    return Survey([finding for finding in found if finding.rule != SKIPPED], unjudged | skipped)
+
+
+def _need_history(subjects: list[Record]) -> list[str]:
+    """The rules that do, as far as there are claims for them."""
+    kinds = {"name", *(mention.kind for record in subjects for mention in record.mentions)}
+    return ["missing-path", *(rule for kind, rule in _NEED_OLD_FILES.items() if kind in kinds)]
+
+
+def _skipped(location: Location, subjects: list[Record]) -> dict[str, str]:
+    skipped = dict.fromkeys(_need_history(subjects), SHALLOW) if location.is_shallow else {}
     if is_partial_clone(location.repo):
-        skipped["vanished-symbol"] = "this clone is partial; clone without `--filter`"
+        why = "this clone is partial; clone without `--filter`"
+        skipped |= {rule: why for rule in _need_history(subjects) if rule != "missing-path"}
     return skipped
 
 
-def _against_all(
-    view: View, subjects: list[Record], staged: Tree | None, bases: Sequence[str]
-) -> list[Finding]:
+def _against_all(view: View, subjects: list[Record], scope: Scope) -> list[Finding]:
     """A merge has two bases. What was already false on either side is not the merge's doing."""
-    first, *others = (_against(view, subjects, staged, base) for base in bases or [""])
+    first, *others = (_against(view, subjects, scope, base) for base in scope.bases or [""])
     old = {finding for found in others for finding in found if not finding.is_new}
     return [replace(finding, is_new=False) if finding in old else finding for finding in first]
 
 
-def _against(view: View, subjects: list[Record], staged: Tree | None, base: str) -> list[Finding]:
-    location, started = view.location, time.time()
+def _against(view: View, subjects: list[Record], scope: Scope, base: str) -> list[Finding]:
+    location, started, staged = view.location, time.time(), scope.staged
     head = git.resolve(location.repo, "HEAD")
     changed = [] if staged else trees.status(location.repo)
     slot: stale.Slot = "gate" if staged or base else "work"
-    state = f"{head} {base} {location.is_shallow} {_signature(location, staged, changed)}"
+    state = (
+        f"{head} {base} {scope.tip} {location.is_shallow} {_signature(location, staged, changed)}"
+    )
     known = stale.known(view, slot, state)
     if fresh := [record for record in subjects if (record.path, record.digest) not in known]:
+        tree = (staged or trees.of_work_tree(location, changed)).with_unsaved(scope.unsaved)
         by_path = defaultdict(list)
-        for finding in _inspect(
-            view, fresh, staged or trees.of_work_tree(location, changed), head, base
-        ):
+        for finding in _inspect(view, fresh, tree, head, base, scope.tip):
             by_path[finding.path].append(finding)
         found = {(record.path, record.digest): by_path[record.path] for record in fresh}
         stale.keep(view, slot, state, started, found)
@@ -86,11 +113,11 @@ def _against(view: View, subjects: list[Record], staged: Tree | None, base: str)
 
 
 def _inspect(
-    view: View, subjects: list[Record], tree: Tree, head: str | None, base: str | None
+    view: View, subjects: list[Record], tree: Tree, head: str | None, *change: str
 ) -> list[Finding]:
-    from repomem.lint.claims import checks, inspection
+    from repomem.lint.claims import inspection, kinds  # Not needed while nothing changes.
 
-    return list(checks.findings(inspection.Inspection(view, subjects, tree, head, base)))
+    return kinds.findings(inspection.Inspection(view, subjects, tree, head, *change))
 
 
 def _signature(location: Location, staged: Tree | None, changed: list[tuple[str, str]]) -> int:

@@ -71,7 +71,7 @@ def empty_body(record: Record) -> Iterator[Finding]:
 
     Headings and comments left from a template do not count.
     """
-    if record.is_empty:
+    if record.is_empty and not record.is_document:
         hint = "say what holds and why; a title alone gives an agent little"
         yield record.finding("title", "the entry has no text", hint)
 

@@ -19,7 +19,7 @@ def unused_ignore(corpus: Corpus) -> Iterator[Finding]:
     """
     from repomem.lint.rules import RULES  # The table holds this rule too.
 
-    for record in corpus.subjects:
+    for record in (record for record in corpus.files if record.path not in corpus.unreported):
         for ignore in record.mentioned("ignore"):
             used = corpus.used_ignores.get(ignore.text)
             if ignore.text not in RULES:

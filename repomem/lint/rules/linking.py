@@ -2,12 +2,13 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from repomem.base.text import did_you_mean, one_line
-from repomem.entries import links, sections
+from repomem.base.text import decode, did_you_mean, one_line
+from repomem.entries import frontmatter, links, sections
 from repomem.entries.model import Mention, Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
@@ -32,7 +33,8 @@ def _target(corpus: Corpus, link: Mention) -> Record | None:
 def broken_link(corpus: Corpus) -> Iterator[Finding]:
     """A link leads to no entry, heading or file.
 
-    Covers `[[id]]`, `[[id#Heading]]`, embeds and relative Markdown links. Nothing inside code is a
+    Covers `[[id]]`, `[[id#Heading]]`, embeds, relative Markdown links and `@imports`.
+    Nothing inside code is a
     link, and web links are not checked. An accepted entry's embed of a deprecated one counts as
     broken. `repomem rename` keeps links whole.
     """
@@ -41,14 +43,42 @@ def broken_link(corpus: Corpus) -> Iterator[Finding]:
         problem = _bad_part(corpus, record, link, target) if target else _no_target(corpus, link)
         if problem:
             yield record.finding(link, *problem, token=link.text)
+    for record in corpus.files:
+        if record.is_document and record.path not in corpus.unreported:
+            for link in (m for m in record.mentions if m.kind in ("file", "import")):
+                if problem := _in_a_document(corpus, record, link):
+                    yield record.finding(link, *problem, token=link.text)
+
+
+def _in_a_document(corpus: Corpus, record: Record, link: Mention) -> _Problem | None:
+    """A link with no suffix may be a site's route or a placeholder, so it has to have held."""
+    places, present = record.places_of(link), corpus.present
+    if path := next(filter(present.has, places), None):
+        is_page = link.kind == "file" and link.detail and path.endswith(".md")
+        is_page = is_page and not (present.tree.repo / path).is_symlink()
+        text = decode(corpus.read(path) or b"", "replace") if is_page else ""
+        return _no_heading(path, frontmatter.body_of(text), link) if text else None
+    is_a_file = re.fullmatch(r"(?!\.\./)[^{}<>$*…]*\w\.(?!html?$)\w+", link.text)
+    if not is_a_file or _exists(corpus, link.text) or any(map(present.ignores, places)):
+        return None
+    return _no_target(corpus, link._replace(kind="file"))
+
+
+def _no_heading(name: str, body: str, link: Mention) -> _Problem | None:
+    if not link.detail or sections.has_target(body, link.detail):
+        return None
+    headings = (s.heading for s in islice(sections.by_anchor(body).values(), _MOST_SUGGESTED_FROM))
+    hint = did_you_mean(link.detail, headings) or "link to it as a whole"
+    return f"`{name}` has no heading `{one_line(link.detail, 80)}`", hint
 
 
 def _bad_part(corpus: Corpus, host: Record, link: Mention, target: Record) -> _Problem | None:
-    if link.detail and target.entry and not sections.find(corpus.body(target), link.detail):
-        known = sections.by_anchor(corpus.body(target)).values()
-        headings = (section.heading for section in islice(known, _MOST_SUGGESTED_FROM))
-        hint = did_you_mean(link.detail, headings) or "link to the entry as a whole"
-        return f"`{target.id}` has no heading `{one_line(link.detail, 80)}`", hint
+    if (
+        target.entry
+        and link.detail
+        and (problem := _no_heading(target.entry.id, corpus.body(target), link))
+    ):
+        return problem
     is_host_in_force = host.status == "accepted" and corpus.is_live(host)
     if link.kind == "embed" and is_host_in_force and target.entry and not corpus.is_live(target):
         state = "deprecated" if target.status == "deprecated" else "superseded"
@@ -62,7 +92,10 @@ def _no_target(corpus: Corpus, link: Mention) -> _Problem | None:
     if link.kind == "file" and not _exists(corpus, link.text):
         hint = _nearest_file(corpus, link.text) or "correct the link, or remove it"
         return f"there is no file `{shown}`", hint
-    if link.kind != "file" and not corpus.may_be_in_a_missing_library(link.text):
+    could_be_an_id = not re.search(
+        r"""^[-!:\d\s]*$|^[-!:]|[,\[$="']""", link.text
+    )  # Not `[[ -f x ]]`.
+    if link.kind != "file" and could_be_an_id and not corpus.may_be_in_a_missing_library(link.text):
         hint = did_you_mean(link.text, corpus.by_id) or "if it is no link, put it in backticks"
         return f"there is no entry `{shown}`", hint
     return None

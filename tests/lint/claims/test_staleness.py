@@ -94,7 +94,7 @@ def test_a_new_entry_about_files_to_come_only_warns(repo):
     repo.entry("old-draft", status="draft")
     repo.commit()
     write_entry(repo, status="draft")
-    warnings = dict.fromkeys(["draft", "dead-glob", "stale-quote"], "warning")
+    warnings = dict.fromkeys(["draft", "dead-glob", "unknown-reference", "stale-quote"], "warning")
     assert severities(repo, base="main") == warnings
     assert repo.rules(base="main").count("draft") == 1
 
@@ -344,12 +344,13 @@ def test_more_healthy_entries_start_no_more_git_processes(healthy, monkeypatch):
         return len(started)
 
     healthy.memory.close()
-    few = count_for_a_cold_run()
+    counts = []
     for number in range(10):
         healthy.write(f"src/m{number}.py", f"name_{number} = 1")
         write_entry(healthy, f"e{number}", f"`name_{number}`, `src/m{number}.py`, `not_{number}`")
         healthy.commit()
-    assert count_for_a_cold_run() <= few + 1  # The first replaced file to look through.
+        counts.append(count_for_a_cold_run())
+    assert counts[-1] == counts[1]
 
 
 def test_a_secret_that_took_a_names_place_is_not_repeated(repo):
@@ -377,7 +378,7 @@ def test_a_branch_may_announce_a_deletion_before_making_it(healthy):
     healthy.commit()
     delete_code(healthy)
     found = [f.severity for f in healthy.findings(base="main") if f.rule == "missing-path"]
-    assert found == ["warning", "error"]
+    assert found == ["error"]
 
 
 @posix_only

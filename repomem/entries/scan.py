@@ -1,0 +1,133 @@
+"""One pass over a body's Markdown, which finds what could be claims and where none counts."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import Any
+
+from repomem.entries import fences, parser, stance, tokens
+from repomem.entries.tokens import BOLD, Token
+
+# Neither the rule nor the token is read twice when a comment never closes.
+_IGNORE = re.compile(
+    rb"<!--\s*repomem-ignore:\s*(?>((?:(?!-->)[\w-])+))((?:(?!<!--)[\s\S]){0,1100}?)-->"
+)
+_CLASS_NAME = re.compile(rb"(?:[A-Z][a-z0-9]+){2,}")
+
+
+def covered(size: int, ranges: Iterable[tuple[int, int]]) -> bytearray:
+    """For each offset, whether one of the ranges holds it."""
+    marks = bytearray(size)
+    for start, end in ranges:
+        marks[start:end] = b"\1" * (end - start)
+    return marks
+
+
+class Scan:
+    """`prose` has a body's words where they stand, and blanks for its markup."""
+
+    def __init__(self, body: str) -> None:
+        self.source, self._events = body.encode(), parser.events(body)
+        self.prose = bytearray(b" " * len(self.source))
+        self._code: list[tuple[int, int]] = []
+        self._links: list[tuple[int, int]] = []
+        self._struck_out: list[tuple[int, int]] = []
+        self._blocks: list[tuple[int, int]] = []
+        self._headings: list[tuple[int, int, str]] = []
+
+    def tokens(self) -> Iterator[Token]:
+        source, events = self.source, iter(self._events)
+        for event, span in events:
+            start, end = span["start"], span["end"]
+            if "Text" in event:  # Most events, and cheaper to tell this way.
+                self.prose[start:end] = source[start:end]
+            elif "End" in event:
+                self._close(event["End"], start, end)
+            elif "Code" in event:
+                self._code.append((start, end))
+                yield from _in_code_span(source, start, end, event["Code"])
+            elif event == {"Start": "HtmlBlock"} or "InlineHtml" in event:
+                yield from _ignores(source, start, end)
+            elif "Start" in event and "CodeBlock" in event["Start"]:
+                inside = takewhile(lambda pair: "Text" in pair[0], events)
+                yield from _in_block(source, start, end, event["Start"]["CodeBlock"], list(inside))
+                self._close("CodeBlock", start, end)
+            elif event == {"Start": "Strong"} and _CLASS_NAME.fullmatch(source, start + 2, end - 2):
+                yield Token(start, end, "name", source[start + 2 : end - 2].decode(), BOLD)
+            elif "Start" in event and "List" in event["Start"] and start:
+                self.prose[start - 1] = ord("\n")
+        yield from self._in_prose()
+
+    def _close(self, tag: Any, start: int, end: int) -> None:
+        if tag in ("Link", "Image"):
+            self._links.append((start, end))
+        elif tag == "Strikethrough":
+            self._struck_out.append((start, end))
+        elif tag == "CodeBlock" or "List" in tag:
+            self._blocks.append((start, end))
+        elif "Heading" in tag:
+            self._headings.append((start, end, tag["Heading"]))
+        is_block = tag in ("Paragraph", "Item", "TableRow", "TableHead") or "Heading" in tag
+        at = end - is_block
+        if (is_block or tag == "TableCell") and self.prose[at : at + 1] == b" ":
+            self.prose[at] = ord("\n" if is_block else "|")
+
+    def _in_prose(self) -> Iterator[Token]:
+        in_link = covered(len(self.prose), self._links)
+        paths = tokens.loose_paths(bytes(self.prose), 0, len(self.prose))
+        yield from (path for path in paths if not in_link[path.start])
+        with_code = self.prose.copy()
+        for start, end in self._code:
+            self.prose[start:end] = stance.CODE * (end - start)
+            if b" " not in (code := self.source[start:end]):  # As in "Node `20`" or "`ruff` 0.5".
+                with_code[start:end] = code.replace(b"`", b" ")
+        yield from tokens.versions(bytes(with_code))
+
+    def disclaimed(self, prose: bytes) -> Iterator[tuple[int, int]]:
+        yield from self._struck_out
+        blocks = sorted(self._blocks)
+        for start, end in stance.disclaimed(prose):
+            following = blocks[(index := bisect_left(blocks, (end, 0))) : index + 1]
+            leads_in = following and prose[start : following[0][0]].rstrip().endswith(b":")
+            if leads_in and not prose[end : following[0][0]].strip(b" \n:"):
+                end = following[0][1]
+            yield start, end
+        section: tuple[int, str] | None = None
+        for start, end, level in [*self._headings, (len(prose), len(prose), "H0")]:
+            if section and level <= section[1]:
+                yield section[0], start
+                section = None
+            if not section and stance.TITLE.fullmatch(prose[start:end]):
+                section = start, level
+
+
+def _in_code_span(source: bytes, start: int, end: int, code: str) -> Iterator[Token]:
+    yield from (Token(start, end, *claim) for claim in tokens.claims(code))
+    if " " in code.strip():
+        yield from tokens.in_shell(source, start, end)
+
+
+def _in_block(source: bytes, start: int, end: int, kind: Any, texts: list[Any]) -> Iterator[Token]:
+    info = "" if kind == "Indented" else kind["Fenced"]
+    if path := _source(info):
+        yield Token(start, end, "quote", path, "".join(event["Text"] for event, _ in texts))
+    elif texts:
+        language = "".join(info.lower().split()[:1])
+        yield from fences.claims(source, texts[0][1]["start"], texts[-1][1]["end"], language)
+
+
+def _ignores(source: bytes, start: int, end: int) -> Iterator[Token]:
+    for found in _IGNORE.finditer(source, start, end):
+        yield Token(
+            *found.span(), "ignore", found[1].decode(), found[2].decode().strip().strip("`")
+        )
+
+
+def _source(info: str) -> str | None:
+    found = re.search(r"""(?:^|[\s{,])source=(?:"([^"]+)"|'([^']+)'|([^\s}]+))""", info)
+    if not found or "://" in found[0]:
+        return None
+    path = re.sub(r"(?::\d[\d-]*|#L\d[\dL-]*)$", "", found[found.lastindex or 0])
+    return posixpath.normpath(path.replace("\\", "/")).lstrip("/")

@@ -1,0 +1,89 @@
+"""Find where prose forbids something or recalls the past. What stands there is no claim.
+
+The prose comes in lower case and without markup, with a line to each paragraph, and with each code
+span as a run of `CODE`.
+"""
+
+import re
+from collections.abc import Iterator
+
+CODE = b"\x01"
+
+_FORBIDS = (
+    r"(?<!if )not(?! only\b| forget| hesitate)|never|no|nor|cannot|avoid|instead of|rather than"
+    r"|(?:do|does|is|are|ca|wo|should|must)n(?:'|’)t(?! forget)|unlike|forbid(?:s|den)?|banned"
+    r"|stop using|over(?<=\x01 over)(?= \x01)|(?<![\w] )(?:bad|wrong|incorrect|before)(?= *(?::|$))"
+)
+_RECALLS = (
+    r"formerly|previously|originally|historically|used to|was|were|had|removed|deleted|dropped"
+    r"|retired|deprecated|obsolete|replac(?:es|ed|ing)|supersede[sd]|renamed"
+    r"|(?:moved|migrat(?:ed|ing)|switched|ported|extracted|upgraded)(?= +(?:\w+ +)?(?:from|\x01))"
+)
+_ADJECTIVES = r"old|older|former|legacy|earlier"
+_OPENER = re.compile(
+    rf"(?m)\b(?=[a-z])(?:(?P<forbids>{_FORBIDS})|(?P<recalls>{_RECALLS})"
+    rf"|(?P<adjective>{_ADJECTIVES}))\b|❌|✗|🚫".encode()
+)
+
+# Where a sentence ends, or turns to what does hold: "never in `a`, use `b`".
+_TURN = (
+    r"(?<!e\.g)(?<!i\.e)[.!?](?=\s|$)|[;\n|()]| (?:-|--|–) |—"
+    r"|\b(?:but|now|instead(?! of)|because|since|so|unless|see|in favou?r of)\b"
+    r"|(?:[,:]|\band|\bthen) *(?:use|prefer|run|call|edit|update|put|add|check|keep|always|only)\b"
+)
+_ENDS = {
+    "forbids": _TURN,
+    "recalls": rf"{_TURN}|(?<=\x01) +(?:to|into)\b|\b(?:by|with)\b|→|->",
+    "adjective": rf"{_TURN}|[,:]|\b(?:in|at|to|from|under|with|is|are|and)\b",
+}
+
+# What is said of a thing after it is named: "`a` and `b` were removed".
+_VERDICT = re.compile(
+    rb"\b(?:removed|deleted|dropped|retired|gone|renamed|replaced|moved|deprecated|obsolete|banned"
+    rb"|forbidden|no longer|used to|(?:does|do|did) not exist|doesn't exist|never existed"
+    rb"|(?:must|should|may) (?:not|never) be used|not (?:allowed|used|supported))\b"
+)
+_SUBJECT = re.compile(
+    rb"((?>(?:\x01+|(?<![\w./-])[\w-]*[./][\w./-]+),? *(?:and |or )? *)+)[(:-]? *"
+    rb"(?:(?:file|folder|directory|module|script|function|flag|command) +)?"
+    rb"(?:(?:is|are|was|were|has|have|had|been|got|since|now|later|also|all|both) +)*$"
+)
+
+_EXAMPLE = re.compile(
+    rb"\b(?:e\.g|for example|for instance|examples?|such as|like|say|if|optional(?:ly)?|will|would"
+    rb"|planned|todo|creat(?:e|es|ed|ing)|generat(?:e|es|ed)|writ(?:es|ten)|outputs?|saved?)\b"
+)
+_SENTENCE_END = re.compile(rb"(?<!e\.g)[.!?]\s|\n")
+_LONGEST = 600
+
+TITLE = re.compile(
+    rb"\W*(?:(?:what )?not to \w+|don'?ts?|do not|never|avoid|anti-?patterns?|forbidden|history"
+    rb"|change ?log|recent changes|migration (?:notes|history)"
+    rb"|(?:deprecated|removed)(?: \w+)?)\W*"
+)
+"""Matches the heading of a section that holds no claims."""
+
+
+def disclaimed(prose: bytes) -> Iterator[tuple[int, int]]:
+    for opener in _OPENER.finditer(prose):
+        yield opener.start(), _end(prose, opener)
+    for verdict in _VERDICT.finditer(prose):
+        if subject := _SUBJECT.search(prose, max(0, verdict.start() - 200), verdict.start()):
+            yield subject.span(1)
+
+
+def _end(prose: bytes, opener: re.Match[bytes]) -> int:
+    """A scope runs past an aside that opens inside it, and ends with the aside that it is in."""
+    stops = re.compile(_ENDS[opener.lastgroup or "forbids"].encode())
+    depth, limit = 0, min(opener.end() + _LONGEST, len(prose))
+    for stop in stops.finditer(prose, opener.end(), limit):
+        depth += (stop[0] == b"(") - (stop[0] == b")")
+        if depth < 0 or stop[0] not in (b"(", b")"):
+            return stop.start()
+    return limit
+
+
+def is_example(prose: bytes, offset: int) -> bool:
+    """Whether a sentence offers what stands at an offset as an example, or as still to be made."""
+    sentence = _SENTENCE_END.split(prose[max(0, offset - _LONGEST // 2) : offset])[-1]
+    return _EXAMPLE.search(sentence) is not None

@@ -1,0 +1,165 @@
+"""Manifests and tool files, and the versions that each gives. A kind of file is one row."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+OWN = "version"
+"""The name of the project's own version."""
+
+
+class Pin(NamedTuple):
+    name: str
+    requirement: str
+    is_minimum: bool = False
+    """Whether it is the least version of a language that the project runs on."""
+
+
+def _table(table: dict[str, Any]) -> Iterator[Pin]:
+    for name, value in table.items():
+        if isinstance(version := value.get("version") if isinstance(value, dict) else value, str):
+            yield Pin(name, version)
+
+
+def _own(table: dict[str, Any]) -> Iterator[Pin]:
+    if isinstance(version := table.get("version"), str):
+        yield from (Pin(OWN, version), Pin(str(table.get("name", OWN)), version))
+
+
+def _requirements(lines: Iterable[Any]) -> Iterator[Pin]:
+    found = (re.match(r"\s*([\w.-]+)(?:\[.*?\])?\s*([<>=~][^;#]*)", str(line)) for line in lines)
+    return (Pin(one[1], one[2]) for one in found if one)
+
+
+def _json(text: str) -> Iterator[Pin]:
+    data = json.loads(text)
+    yield from _own(data)
+    yield from (pin._replace(is_minimum=True) for pin in _table(data.get("engines", {})))
+    for key in "dependencies", "devDependencies", "peerDependencies", "require", "require-dev":
+        yield from (pin._replace(is_minimum=pin.name == "php") for pin in _table(data.get(key, {})))
+    manager, _, version = data.get("packageManager", "").partition("+")[0].partition("@")
+    yield Pin(manager, version)
+
+
+def _pyproject(text: str) -> Iterator[Pin]:
+    data = tomllib.loads(text)
+    project, poetry = data.get("project", {}), data.get("tool", {}).get("poetry", {})
+    yield from (*_own(project), *_own(poetry))
+    yield Pin("python", str(project.get("requires-python", "")), is_minimum=True)
+    groups = {**project.get("optional-dependencies", {}), **data.get("dependency-groups", {})}
+    for group in project.get("dependencies", ()), *groups.values():
+        yield from _requirements(group)
+    for pin in _table(poetry.get("dependencies", {})):
+        yield pin._replace(is_minimum=pin.name == "python")
+
+
+def _cargo(text: str) -> Iterator[Pin]:
+    data = tomllib.loads(text)
+    for part in data, data.get("workspace", {}):
+        yield from _own(package := part.get("package", {}))
+        for name, key in ("rust", "rust-version"), ("edition", "edition"), ("rust", "edition"):
+            if isinstance(value := package.get(key), str):
+                yield Pin(name, value, is_minimum=key != "edition")
+        yield from _table(part.get("dependencies", {}) | part.get("dev-dependencies", {}))
+
+
+def _pom(text: str) -> Iterator[Pin]:
+    if "<!ENTITY" in text:  # No real POM has one, and they can expand without end.
+        raise ValueError
+    root = ElementTree.fromstring(text)
+    yield Pin(OWN, root.findtext("{*}version", ""))
+    yield from (
+        Pin(p.tag.rpartition("}")[2], p.text or "") for p in root.iterfind("{*}properties/*")
+    )
+    for part in root.iterfind(".//*[{*}artifactId]"):
+        name = part.findtext("{*}artifactId", "").removesuffix("-starter-parent")
+        yield Pin(name, part.findtext("{*}version", ""))
+
+
+def _toml(key: str, name: str = "") -> Callable[[str], Iterator[Pin]]:
+    return lambda text: (Pin(name or n, v) for n, v, _ in _table(tomllib.loads(text).get(key, {})))
+
+
+def _lines(*patterns: str, minimum: str = "") -> Callable[[str], Iterator[Pin]]:
+    """For files that only their own tool can parse. Each pattern has a name and a version."""
+    return lambda text: (
+        Pin(name, version, name == minimum)
+        for pattern in patterns
+        for line in text.split("\n")
+        for name, version in re.findall(pattern, line[:300])
+    )
+
+
+def _whole(name: str) -> Callable[[str], Iterable[Pin]]:
+    return lambda text: [Pin(name, text.strip()[:100])]
+
+
+_READERS: dict[str, Callable[[str], Iterable[Pin]]] = {
+    r"(?:package|composer)\.json": _json,
+    r"pyproject\.toml": _pyproject,
+    r"requirements[\w.-]*\.txt": lambda text: _requirements(text.split("\n")),
+    r"Cargo\.toml": _cargo,
+    r"rust-toolchain\.toml": _toml("toolchain", "rust"),
+    r"go\.mod": _lines(r"^(go) (\S+)", r"^(?:require |\t)(\S+?)(?:/v\d+)? v(\S+)$", minimum="go"),
+    r"pom\.xml": _pom,
+    r"[\w.-]*\.versions\.toml": _toml("versions"),
+    r"gradle\.properties": _lines(r"^([\w.-]*[vV]ersion)\s*=\s*(\S+)"),
+    r"gradle-wrapper\.properties": _lines(r"/(gradle)-([\d.]+)-"),
+    r"build\.gradle(?:\.kts)?": _lines(r"(Java)(?:LanguageVersion\.of\(|Version\.VERSION_)(\d+)"),
+    r"Gemfile": _lines(
+        r"""^\s*gem ["']([\w-]+)["'], ["'](.+?)["']""", r"""^(ruby) ["'](.+?)["']"""
+    ),
+    r"[\w.-]*\.(?:csproj|props)": _lines(
+        r"<TargetFrameworks?>(net)([\d.]+)", r'Include="([\w.]+)" Version="(.+?)"'
+    ),
+    r"ext_emconf\.php": _lines(r"'(version)' *=> *'(.+?)'"),
+    r"\.?mise\.toml": _toml("tools"),
+    r"\.tool-versions": _lines(r"^([\w-]+) +([^#]+)"),
+    r"Dockerfile": _lines(r"^FROM (?:\S*/)?([\w-]+):(\d[\d.]*)"),
+    r"\.nvmrc|\.node-version": _whole("node"),
+    r"\.python-version": _whole("python"),
+    r"\.ruby-version": _whole("ruby"),
+    r"\.go-version": _whole("go"),
+    r"\.java-version": _whole("java"),
+    r"VERSION": _whole(OWN),
+}
+_NAMES = re.compile("|".join(f"({name})" for name in _READERS))
+
+
+def reads(path: str) -> bool:
+    return _NAMES.fullmatch(path.rpartition("/")[2]) is not None
+
+
+def programs(path: str, text: str) -> set[str]:
+    """The commands that a manifest installs."""
+    with suppress(ValueError, TypeError, AttributeError, LookupError, RecursionError):
+        match posixpath.basename(path):
+            case "pyproject.toml":
+                return set(tomllib.loads(text)["project"]["scripts"].keys())
+            case "package.json":
+                data = json.loads(text)
+                return (
+                    {data["name"].rpartition("/")[2]}
+                    if isinstance(data["bin"], str)
+                    else set(data["bin"])
+                )
+            case "go.mod":
+                return set(re.findall(r"(?m)^module \S*?([\w-]+)(?:/v\d+)?$", text))
+    return set()
+
+
+def pins(path: str, text: str) -> list[Pin] | None:
+    """None if the file cannot be understood."""
+    found = _NAMES.fullmatch(posixpath.basename(path))
+    assert found and found.lastindex  # noqa: PT018
+    try:
+        return [
+            pin for pin in list(_READERS.values())[found.lastindex - 1](text) if pin.requirement
+        ]
+    except (ValueError, TypeError, AttributeError, RecursionError, ElementTree.ParseError):
+        return None

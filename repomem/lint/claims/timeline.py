@@ -1,0 +1,84 @@
+"""What has happened to the code since a commit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from repomem.base.globs import FileSet
+from repomem.lint.claims.moves import Move, pair_moves
+from repomem.repo import history
+from repomem.repo.history import Change, Commit
+from repomem.repo.trees import SUBMODULE, Tree
+
+
+class Timeline:
+    """Every change to the repository after one commit, with uncommitted work as the last."""
+
+    def __init__(self, tree: Tree, head: str, since: str, pending: Commit) -> None:
+        self.tree = tree
+        self.commits = [*history.mainline(tree.repo, head, since), pending]
+        self._starts = {since: 0} | {c.id: index + 1 for index, c in enumerate(self.commits)}
+        self._moves: dict[tuple[int, tuple[str, ...]], dict[str, Move]] = {}
+
+    @cached_property
+    def by_path(self) -> dict[str, list[tuple[int, Change]]]:
+        changes = defaultdict(list)
+        for index, commit in enumerate(self.commits):
+            for change in commit.changes:
+                changes[change.path].append((index, change))
+        return dict(changes)
+
+    @cached_property
+    def deleted(self) -> FileSet:
+        return FileSet(path for path in self.by_path if path not in self.tree.versions)
+
+    def has(self, commit: str) -> bool:
+        return commit in self._starts
+
+    def start(self, baseline: str) -> int:
+        """The index of the first commit after a baseline."""
+        return self._starts[baseline]
+
+    def deleted_in(self, path: str) -> int:
+        """The index of the commit that last deleted a file."""
+        return self.by_path[path][-1][0]
+
+    def replaced(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, int, Change]]:
+        """Each version that is no more: the index of the commit that made it, and that ended it."""
+        for changes in (changes for path, changes in self.by_path.items() if is_wanted(path)):
+            born = -1
+            for index, change in changes:
+                if change.old not in (None, SUBMODULE):
+                    yield born, index, change
+                born = index
+
+    def last_deletion(self, paths: Iterable[str]) -> int | None:
+        return max(map(self.deleted_in, paths), default=None)
+
+    def whereabouts(self, path: str, exists: Callable[[str], bool]) -> Move | None:
+        """Where a deleted file or folder seems to be now, through any number of renames."""
+        is_exact = True
+        for _ in range(20):
+            files = self.deleted.by_anchor.get(f"/{path}/", [])
+            if (index := self.last_deletion(files)) is None:
+                return None
+            files = [file for file in files if self.deleted_in(file) == index]
+            moves = self._moves_in(index, tuple(files))
+            targets = Counter(
+                move.to.removesuffix(file[len(path) :])
+                for file, move in moves.items()
+                if move.to.endswith(file[len(path) :])
+            )
+            if not targets:
+                return None
+            path, count = targets.most_common(1)[0]
+            is_exact &= count == len(files) and all(move.is_exact for move in moves.values())
+            if exists(path):
+                return Move(path, is_exact)
+        return None
+
+    def _moves_in(self, index: int, files: tuple[str, ...]) -> dict[str, Move]:
+        if (index, files) not in self._moves:
+            gone = [self.by_path[file][-1][1] for file in files]
+            self._moves[index, files] = pair_moves(self.tree, self.commits[index].changes, gone)
+        return self._moves[index, files]

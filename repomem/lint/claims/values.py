@@ -1,0 +1,94 @@
+"""Backticked settings, like `MAX_POOL = 10`, whose value has changed."""
+
+import re
+from collections.abc import Iterator
+
+from repomem.base import secrets
+from repomem.base.text import decode, one_line
+from repomem.entries import tokens
+from repomem.findings import Finding, Related
+from repomem.lint.claims import evidence, facts, removals, sources
+from repomem.lint.claims.facts import Kind, Presence
+from repomem.lint.claims.inspection import Claim, Inspection
+from repomem.repo.location import is_partial_clone
+
+# What follows a key: perhaps a type, as in `MAX: u32 = 10`, and then the value.
+_VALUE = (
+    r"""["']?(?:(?::| )[ \w<>\[\]&'.|]{1,40}?(?= =))? *(?::=|=>|[?:]?=(?!=)|:) *([^\n]{1,200})"""
+)
+
+
+def _plain(value: str) -> str:
+    """A value without what its language adds to it: quotes, separators, capitals and a comment."""
+    return re.sub(r"""["'`\s]|(?<=\d)_""", "", _shown(value)).lower()
+
+
+def _shown(value: str) -> str:
+    return re.split(r"[,;)}]| #| //", value)[0].strip()
+
+
+def _fact(claim: Claim) -> str:
+    setting = tokens.SETTING.fullmatch(claim.mention.text)
+    return f"{setting[1]} {_plain(setting[2])}" if setting else " "
+
+
+def _settings(key: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(rf"{re.escape(key)}(?<![\w-].{{{len(key)}}}){_VALUE}", text)
+
+
+def _key(fact: str) -> str:
+    return fact.partition(" ")[0]
+
+
+def _sight(path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
+    keys = set(map(_key, wanted))
+    text = (
+        ""
+        if sources.is_binary(data)
+        else sources.code_with(keys, path, data).decode(errors="replace")
+    )
+    found = (f"{key} {_plain(value[1])}" for key in keys for value in _settings(key, text))
+    return dict.fromkeys(
+        wanted.intersection(found), Presence.TEST if sources.is_test(path) else Presence.CODE
+    )
+
+
+KIND = Kind("values", sources.is_code, _sight, _key)
+
+
+def _presence(inspection: Inspection, claims: list[Claim]) -> dict[str, Presence]:
+    return facts.presence(inspection.view, inspection.tree, KIND, set(map(_fact, claims)))
+
+
+def failing(inspection: Inspection) -> Iterator[Claim]:
+    if inspection.head and not is_partial_clone(inspection.tree.repo):
+        found = _presence(inspection, claims := inspection.claims("value"))
+        yield from (claim for claim in claims if found[_fact(claim)] < Presence.CODE)
+
+
+def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
+    pairs = [(claim, _fact(claim)) for claim in claims]
+    for claim, fact, removal in removals.find(
+        inspection, KIND, pairs, _presence(inspection, claims)
+    ):
+        key, path = _key(fact), removal.change.path
+        old, new = (decode(data, "replace") for data in removal.contents(inspection.tree))
+        # A setting that is merely no longer used may still be one that can be given.
+        if len(list(_settings(key, old))) > len(list(_settings(key, new))) or sources.is_test(path):
+            continue
+        unchanged = {_plain(setting[1]) for setting in _settings(key, old)}
+        text = decode(inspection.tree.content(path, facts.MAX_FILE_BYTES) or b"", "replace")
+        if not (
+            now := min(_settings(key, text), key=lambda s: _plain(s[1]) in unchanged, default=None)
+        ):
+            continue
+        value = one_line(secrets.mask(f"{key} = {_shown(now[1])}").removeprefix(f"{key} = "), 60)
+        related = (Related(path, text.count("\n", 0, now.start()) + 1, f"`{key}` is set here"),)
+        message, hint = (
+            f"`{claim.mention.text}` no longer holds",
+            f"`{key}` is now `{value}` in `{path}`",
+        )
+        finding = claim.finding(
+            "changed-value", message, hint, is_new=removal.is_new, related=related
+        )
+        yield evidence.blame(inspection, finding, "changed", removal.at, path)
