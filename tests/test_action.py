@@ -63,3 +63,17 @@ def test_the_action_keeps_one_comment(tmp_path, existing, expected):
         "comment", tmp_path, PATH=path, GITHUB_REPOSITORY="o/r", NUMBER=7, REVIEW="r.md"
     )
     assert done.stdout == f"api --silent --method {expected} --field body=@r.md\n"
+
+
+@posix_only
+def test_the_action_audits_a_repository_with_no_memory_folder(repo, tmp_path):
+    (repo.path / ROOT).rmdir()
+    repo.write("src/a.py")
+    repo.write("AGENTS.md", "See `src/a.py`.")
+    repo.git("update-ref", "refs/remotes/origin/main", repo.commit())
+    repo.git("rm", "src/a.py")
+    repo.commit()
+    given = {"MEMORY_ROOT": ROOT, "GITHUB_BASE_REF": "main", "RUNNER_TEMP": tmp_path}
+    done = run_step("validate", repo.path, REPOMEM=shutil.which("repomem"), **given)
+    assert done.returncode == 1
+    assert "::error file=AGENTS.md,line=1" in done.stdout
