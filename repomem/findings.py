@@ -90,7 +90,7 @@ class Finding:
 
     @property
     def explanation(self) -> str:
-        return f"{self.message}; {self.hint}" if self.hint else self.message
+        return f"{self.message.removesuffix('.')}; {self.hint}" if self.hint else self.message
 
     def to_json(self) -> FindingJson:
         return {

@@ -4,10 +4,10 @@
 # otherwise spend most of its time loading parsers that it never calls.
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from repomem import results
 from repomem.entries.model import Entry
@@ -158,13 +158,15 @@ class Memory:
         when: str | None = None,
         source: str | None = None,
         library: str | None = None,
+        priority: str | None = None,
+        checks: Sequence[Mapping[str, Any]] = (),
     ) -> results.Proposed:
         """Write a new draft. With no body, it starts from the type's template."""
         from repomem.writing import drafts, plan
 
-        fields = {"type": type, "title": title, "scope": scope, "tags": tags}
+        fields: dict[str, Any] = {"type": type, "title": title, "scope": scope, "tags": tags}
         fields |= {"related_paths": related_paths, "supersedes": supersedes}
-        fields |= {"when": when, "source": source}
+        fields |= {"when": when, "source": source, "priority": priority, "checks": checks}
         return plan.commit(self._store, drafts.propose, fields, body, library)
 
     def revise(
@@ -180,13 +182,15 @@ class Memory:
         scope: str | None = None,
         when: str | None = None,
         source: str | None = None,
+        priority: str | None = None,
+        checks: Sequence[Mapping[str, Any]] | None = None,
     ) -> results.Proposed:
         """Change the given parts of a draft, which keeps its id. An empty value removes a field."""
         from repomem.writing import drafts, plan
 
-        fields = {"type": type, "title": title, "scope": scope, "tags": tags}
+        fields: dict[str, Any] = {"type": type, "title": title, "scope": scope, "tags": tags}
         fields |= {"related_paths": related_paths, "supersedes": supersedes}
-        fields |= {"when": when, "source": source}
+        fields |= {"when": when, "source": source, "priority": priority, "checks": checks}
         return plan.commit(self._store, drafts.revise, id, fields, body)
 
     def discard(self, id: str) -> results.Changed:

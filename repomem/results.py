@@ -82,9 +82,35 @@ class Renamed(Changed):
     """The files whose references were rewritten."""
 
 
+class CheckDebt(TypedDict):
+    """What one `forbid` or `require` finds in the tree today."""
+
+    id: str
+    check: str
+    violations: int
+    waivers: int
+    first: list[str]
+    """The first few places, as `path:line`."""
+
+
+def describe_debt(one: CheckDebt) -> str:
+    more = ", …" * (one["violations"] > len(one["first"]))
+    places = f": {', '.join(one['first'])}{more}" if one["first"] else ""
+    count = f"{one['violations']:,} place" + "s" * (one["violations"] != 1)
+    return f"`{one['check']}` flags {count} today{places}"
+
+
+class Waiver(TypedDict):
+    id: str
+    path: str
+    line: int
+    reason: str
+
+
 class Proposed(Changed):
     similar: list[Hit]
     warnings: list[str]
+    checks: NotRequired[list[CheckDebt]]
 
 
 class ReportJson(TypedDict):
@@ -108,6 +134,8 @@ class EntryChange(TypedDict):
     text: NotRequired[str]
     """The whole entry, where it is new to the reviewer or was a draft."""
     diff: NotRequired[str]
+    checks: NotRequired[list[CheckDebt]]
+    """Where its checks are not yet enforced at the base."""
 
 
 class Applies(TypedDict):
@@ -123,6 +151,8 @@ class Review(TypedDict):
     config_changes: list[str]
     """The config, its schemas, and submodules that hold a library."""
     config_diff: str
+    config_flags: list[str]
+    waivers: list[Waiver]
     skipped_checks: list[str]
 
 
@@ -150,6 +180,7 @@ class Status(Reply):
     stale: list[Stale]
     churn: list[Churn]
     uncovered: list[Uncovered]
+    checks: list[CheckDebt]
     skipped_checks: list[str]
 
 

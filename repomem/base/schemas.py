@@ -89,6 +89,17 @@ def explain(error: "ValidationError", noun: str) -> Iterator[Violation]:
             expected = " or ".join(_TYPE_NAMES[kind] for kind in kinds)
             hint = "put it in quotes if it is meant as text" if "string" in kinds else about
             yield Violation(path, f"{subject} must be {expected}", hint)
+        case "oneOf" if all(isinstance(one, dict) and list(one) == ["required"] for one in demand):
+            keys = ", ".join(f"`{key}`" for choice in demand for key in choice["required"])
+            yield Violation(
+                path, f"{subject} needs exactly one of {keys}", "give each an item of its own"
+            )
+        case "dependentRequired":
+            for key, others in ((key, others) for key, others in demand.items() if key in value):
+                for other in (other for other in others if other not in value):
+                    yield Violation(
+                        (*path, key), f"`{key}` goes only with `{other}`", "remove it", True
+                    )
         case "minLength" if not value:
             yield Violation(path, f"{subject} is empty", "fill it in")
         case keyword:

@@ -13,7 +13,7 @@ from repomem.errors import UsageError
 from repomem.memory import Memory
 from repomem.repo import config
 from repomem.repo.location import DEFAULT_ROOT, Location, find_work_tree, in_project, locate
-from repomem.results import Report
+from repomem.results import Report, describe_debt
 
 
 def _checks_files(command: options.Command) -> options.Command:
@@ -163,6 +163,13 @@ def status(memory: Memory, output: str) -> None:
     out.section(
         "Busiest folders with no entry",
         [f"{row['folder']}/  {plural(row['commits'], 'commit')}" for row in report["uncovered"]],
+    )
+    out.section(
+        "Checks",
+        [
+            f"{c['id']}  {describe_debt(c)}; {plural(c['waivers'], 'waiver')}"
+            for c in report["checks"]
+        ],
     )
     out.section("Not checked", report["skipped_checks"])
     out.skipped(report)

@@ -1,5 +1,6 @@
 """Commands that read memory."""
 
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -85,6 +86,8 @@ def show(memory: Memory, id: str, output: str, **how: Any) -> None:
         return
     click.echo(out.styled(entry["title"], bold=True))
     entry["backlinks"] = [f"{link['id']} ({link['status']})" for link in entry["backlinks"]]
+    if "checks" in entry:
+        entry["checks"] = [json.dumps(check, ensure_ascii=False) for check in entry["checks"]]
     for name, value in entry.items():
         if value and name not in _SHOWN_APART:
             shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -8,6 +8,7 @@ import click
 from repomem.base.text import decode
 from repomem.cli import options
 from repomem.cli import output as out
+from repomem.entries.model import PRIORITIES
 from repomem.errors import UsageError
 from repomem.memory import Memory
 from repomem.results import Changed
@@ -21,6 +22,7 @@ from repomem.results import Changed
 @click.option("--tag", "tags", multiple=True, help="A tag. Repeat for more.")
 @click.option("--supersedes", metavar="ID", help="The entry that it replaces once accepted.")
 @click.option("--scope", help="A module name.")
+@click.option("--priority", type=click.Choice(PRIORITIES), help="`high` is always in the briefing.")
 @click.option("--when", help="One line on when to recall it.")
 @click.option("--source", help="The path or URL that it came from.")
 @click.option("--library", help="`personal` keeps it private to you, across repositories.")

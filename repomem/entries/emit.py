@@ -1,11 +1,13 @@
 """Write values as YAML that every parser reads back as the same text."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import yaml
 
-Value = str | Sequence[str]
+Value = str | Sequence[str] | Sequence[Mapping[str, Any]]
 
 _PLAIN = r"[^\W\d_][\w ./()+'-]*(?<! )|\d{4}-\d\d-\d\d"
 _KEYWORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
@@ -20,14 +22,25 @@ def scalar(text: str, style: str = "") -> str:
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
 
 
-def flow(value: Value, style: str = "") -> str:
+def flow(value: Any, style: str = "") -> str:
     if isinstance(value, str):
         return scalar(value, style)
-    return "[" + ", ".join(scalar(item) for item in value) + "]"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(_pairs(value)) + "}"
+    if isinstance(value, Sequence):
+        return "[" + ", ".join(flow(item) for item in value) + "]"
+    return json.dumps(value)
+
+
+def _pairs(mapping: Mapping[str, Any]) -> list[str]:
+    """Patterns are full of backslashes, which single quotes leave as they are."""
+    quotes = {key: "'" * ("\\" in str(value)) for key, value in mapping.items()}
+    return [f"{scalar(key)}: {flow(value, quotes[key])}" for key, value in mapping.items()]
 
 
 def after_key(value: Value, indent: str = "") -> str:
     """What follows `key:`. Lists get a line an item, which keeps later diffs small."""
     if isinstance(value, str) or not value:
         return " " + flow(value)
-    return "".join(f"\n{indent}  - {scalar(item)}" for item in value)
+    items = (_pairs(item) if isinstance(item, Mapping) and item else [flow(item)] for item in value)
+    return "".join(f"\n{indent}  - " + f"\n{indent}    ".join(lines) for lines in items)

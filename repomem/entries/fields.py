@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from repomem.base import schemas
 from repomem.base.text import splice
-from repomem.entries import dates, emit, frontmatter
+from repomem.entries import checks, dates, emit, frontmatter
 from repomem.entries.frontmatter import ParsedFile
 from repomem.entries.nodes import Node
 from repomem.findings import Edit
@@ -48,6 +48,8 @@ def read(file: ParsedFile) -> tuple[dict[str, Any], list[Respelling]]:
 
 
 def _meant(name: str, node: Node, field: dict[str, Any]) -> Any:
+    if name == "checks":
+        return checks.meant(node.data())
     if not isinstance(node.value, str):
         return node.data()
     text = node.value.strip()

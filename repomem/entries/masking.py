@@ -13,6 +13,7 @@ def masked(record: Record) -> Record:
         entry=record.entry and _entry(record.entry),
         flaws=tuple(map(_finding, record.flaws)),
         mentions=tuple(map(_mention, record.mentions)),
+        checks=tuple(c._replace(fields=_value(c.fields)) for c in record.checks),
         set_aside=_value(record.set_aside),
     )
 

@@ -86,6 +86,37 @@ class Mention(NamedTuple):
         return Span(self.line, self.column, self.end_line, self.end_column)
 
 
+CHECK_KINDS = ("forbid", "require", "forbid_change", "changes_with", "forbid_command")
+
+
+class Check(NamedTuple):
+    """Something that an entry demands of the code."""
+
+    fields: dict[str, Any]
+    """As the entry has them."""
+    globs: list[str]
+    """The files that it applies to, from the repository root."""
+    companions: list[str]
+    """The globs of `changes_with`, likewise."""
+    line: int
+    is_usable: bool
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in CHECK_KINDS if kind in self.fields)
+
+    @property
+    def pattern(self) -> str:
+        """Empty for a check that has none."""
+        pattern = self.fields.get("lines") or self.fields[self.kind]
+        return pattern if isinstance(pattern, str) else ""
+
+    @property
+    def summary(self) -> str:
+        value = self.fields[self.kind]
+        return f"{self.kind}: {value if isinstance(value, str) else ', '.join(value)}"
+
+
 class Record(NamedTuple):
     """Everything that follows from one file's path and bytes, and so can be cached."""
 
@@ -106,6 +137,7 @@ class Record(NamedTuple):
     is_empty: bool = False
     folder: str = ""
     """The top folder of the memory folder that holds the file, if any."""
+    checks: tuple[Check, ...] = ()
     passages: tuple[str, ...] = ()
     """The body as it is pushed to agents."""
 

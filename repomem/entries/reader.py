@@ -8,7 +8,17 @@ from repomem import findings
 from repomem.base import globs, secrets
 from repomem.base.schemas import Violation
 from repomem.base.text import decode, one_line, position, span
-from repomem.entries import fields, frontmatter, hazards, ids, likeness, markdown, passages, schema
+from repomem.entries import (
+    checks,
+    fields,
+    frontmatter,
+    hazards,
+    ids,
+    likeness,
+    markdown,
+    passages,
+    schema,
+)
 from repomem.entries.frontmatter import ParsedFile
 from repomem.entries.masking import masked
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Ignores, Mention, Record
@@ -83,7 +93,7 @@ def _read_entry(record: Record, file: ParsedFile, team: Mapping[str, Any]) -> Re
     values, respellings = fields.read(file)
     violations = schema.violations(values)
     invalid = {name for violation in violations for name in violation.path[:1]}
-    valid = {name: value for name, value in values.items() if name not in invalid}
+    valid = {name: value for name, value in values.items() if name not in {*invalid, "checks"}}
     body = file.body.lstrip("\n")
     body, body_line = body.rstrip(), position(file.text, len(file.text) - len(body))[0]
     mentions = (
@@ -102,7 +112,12 @@ def _read_entry(record: Record, file: ParsedFile, team: Mapping[str, Any]) -> Re
         *_bad_globs(record),
     )
 
-    record = record._replace(flaws=flaws)
+    found, globs_checked, bad = checks.read(
+        record.path, file, values, violations, valid.get("related_paths", [])
+    )
+    record = record._replace(
+        flaws=(*flaws, *bad), mentions=(*mentions, *globs_checked), checks=tuple(found)
+    )
     causes = [v.message for v in violations if v.path and v.path[0] in _ESSENTIAL_FIELDS]
     causes += reasons_not_to_serve(record)
     if causes:

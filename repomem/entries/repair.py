@@ -22,7 +22,10 @@ _LONGEST_LINE = 4096
 @cache
 def _kinds() -> dict[str, str]:
     properties = schemas.load("entry")["properties"]
-    return {name: field.get("type") for name, field in properties.items() if "format" not in field}
+    plain = (
+        name for name, field in properties.items() if "format" not in field and name != "checks"
+    )
+    return {name: properties[name].get("type") for name in plain}
 
 
 def repairs(source: str) -> Iterator[tuple[int, int, str]]:

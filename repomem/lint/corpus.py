@@ -19,9 +19,11 @@ from repomem.repo.config import Config
 from repomem.repo.libraries import OWN
 from repomem.repo.location import Location
 from repomem.repo.trees import Tree
+from repomem.store import selection
 from repomem.store.view import View
 
 if TYPE_CHECKING:
+    from repomem.lint.checks.change import Verdict
     from repomem.lint.claims.present import Present
 
 
@@ -45,6 +47,8 @@ class Corpus:
     """Documents that are held against the code only so that look-ups can warn of them."""
     skipped: dict[str, str] = field(default_factory=dict)
     """By rule id or option, why it could not run in full. Rules add to this."""
+    stalled: list[Finding] = field(default_factory=list)
+    """The checks that have run out of time so far."""
     used_ignores: dict[str, set[tuple[str, Mention | None]]] = field(default_factory=dict)
     """For each rule that has run in full, the comments that silenced it, with their paths."""
 
@@ -123,6 +127,28 @@ class Corpus:
         findings, skipped = survey.survey(self.view, subjects, scope)
         self.skipped.update(skipped)
         return [finding for finding in findings if finding.path not in self.unreported]
+
+    @cached_property
+    def enforcing(self) -> list[Record]:
+        """The entries in force that have checks, the repository's libraries' among them."""
+        own = [r for r in self.records if r.checks and r.status == "accepted" and self.is_live(r)]
+        others = selection.with_checks(self.view) if self.config.libraries else ()
+        return own + [record for record in others if not self.view.location.in_memory(record.path)]
+
+    @cached_property
+    def verdict(self) -> "Verdict | None":
+        """What the checks say of the change, or without one, of the whole tree."""
+        if not self.enforcing:
+            return None
+        from repomem.lint.checks import change, debt, demand, gate
+
+        demands = demand.of(self.enforcing, "forbid", "require", "forbid_change", "changes_with")
+        verdict = gate.judge(self, demands) if self.bases else change.Verdict()
+        if not self.bases:
+            debts = debt.count(self.view, self.present, demands, verdict)
+            verdict.findings += [one.demand.summary(one.places) for one in debts if one.places]
+        self.stalled.extend(verdict.stalled)
+        return verdict
 
     @cached_property
     def entries(self) -> list[tuple[Record, Entry]]:

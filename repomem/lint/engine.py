@@ -35,7 +35,7 @@ def validate(view: View, options: Options) -> Report:
 
 def report(corpus: Corpus, options: Options) -> Report:
     findings = check(corpus, Policy(corpus.config, bool(corpus.base), options.no_drafts))
-    findings = [f for f in findings if corpus.focus is None or f.path in corpus.focus]
+    findings = [f for f in findings if corpus.focus is None or _place(f) in corpus.focus]
     return Report(
         ok=not any(options.strict or finding.severity == "error" for finding in findings),
         checked=sum(record.id is not None for record in corpus.files),
@@ -43,6 +43,11 @@ def report(corpus: Corpus, options: Options) -> Report:
         skipped_checks=corpus.skipped_checks,
         documents=len(corpus.files) - len(corpus.subjects),
     )
+
+
+def _place(finding: Finding) -> str:
+    """The file that a user names to see a finding: for a violation, the entry."""
+    return finding.related[0].path if finding.rule == "violation" else finding.path
 
 
 def check(corpus: Corpus, policy: Policy, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:

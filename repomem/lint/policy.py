@@ -41,7 +41,14 @@ class Policy:
         """The comment that silences a finding in the given record's file, if any."""
         if not record or (record.set_aside and finding.rule in _REASONS_TO_SET_ASIDE):
             return None
-        if self.is_unreviewed and finding.rule in (*_DANGERS, "bad-glob", *_BROKEN_RELATIONS):
+        if finding.rule == "violation":  # Its waivers name the entry, and need a reason.
+            return None
+        if self.is_unreviewed and finding.rule in (
+            *_DANGERS,
+            "bad-glob",
+            "bad-check",
+            *_BROKEN_RELATIONS,
+        ):
             return None
         if (key := record.path + record.digest) not in self._ignores:
             self._ignores[key] = Ignores(record)
@@ -59,4 +66,4 @@ class Policy:
 
 def can_refuse_a_write(rule: Rule) -> bool:
     """Other rules may be met by what is still to come: the files, a link, or the review itself."""
-    return rule.needs == "file" or rule.id in _BROKEN_RELATIONS
+    return rule.needs == "file" or rule.id in (*_BROKEN_RELATIONS, "bad-check")

@@ -26,6 +26,8 @@ def get(
         if value is not None and name != "extra"
     }
     reply["related_paths"] = by_path.globs_of(view, entry)
+    if record.checks:
+        reply["checks"] = [check.fields for check in record.checks]
     if newer := view.successor(entry.id):
         reply["superseded_by"] = newer
     doubts = warnings.of(view, record)

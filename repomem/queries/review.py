@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from repomem.base import globs, secrets
 from repomem.base.text import decode
-from repomem.entries import renames
-from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.entries import emit, renames
+from repomem.entries.model import MAX_ENTRY_BYTES, Record
 from repomem.errors import UsageError
 from repomem.findings import Finding
 from repomem.lint import corpus as corpora
@@ -15,8 +15,10 @@ from repomem.lint import engine
 from repomem.lint.claims import survey
 from repomem.lint.corpus import Corpus
 from repomem.lint.policy import Policy
-from repomem.queries import by_path, difference
+from repomem.lint.rules import RULES
+from repomem.queries import by_path, checks, difference
 from repomem.repo import config, git, history, trees
+from repomem.repo.config import Config
 from repomem.repo.history import Change
 from repomem.repo.trees import Tree
 from repomem.results import Applies, EntryChange, Review
@@ -30,21 +32,34 @@ def review(view: View, ref: str) -> Review:
         raise UsageError(f"cannot compare with `{ref}`: {survey.SHALLOW}")
     location = view.location
     before = trees.of_commit(location.repo, corpus.base)
-    after = trees.of_work_tree(location, trees.status(location.repo))
+    after = corpus.present.tree
     changes = history.uncommitted(before, Tree(after.repo, after.blob_ids(after.versions))).changes
     versions = _versions(view, changes, before)
     added = {after.path for earlier, after in versions if after and after.id and not earlier}
     code = [change.path for change in changes if not view.is_team_memory(change.path)]
     settings = _settings(view, before)
     configured = [change.path for change in changes if change.path in settings]
+    findings = [finding.to_json() for finding in _findings(corpus, added)]
     return {
-        "entries": sorted(_entries(versions), key=itemgetter("id")),
+        "entries": sorted(_entries(corpus, versions), key=itemgetter("id")),
         "applies": list(_applies(view, code)),
-        "findings": [f.to_json() for f in _findings(corpus, added)],
+        "findings": findings,
         "config_changes": [*configured, *_moved_libraries(view, after, corpus.base)],
         "config_diff": "\n".join(_file_diff(path, before, after) for path in configured),
+        "config_flags": list(_config_flags(corpus, corpora.config_in(view, before))),
+        "waivers": corpus.verdict.waivers if corpus.verdict else [],
         "skipped_checks": list(corpus.skipped_checks),
     }
+
+
+def _config_flags(corpus: Corpus, before: Config) -> Iterator[str]:
+    for rule in RULES.values():
+        old, new = (Policy(settings).level(rule) for settings in (before, corpus.config))
+        if (old.startswith("error") and not new.startswith("error")) or (new == "off" != old):
+            effect = ", which switches off every check" * (rule.id == "violation")
+            yield f"lowers `{rule.id}` from {old} to {new}{effect}"
+    for name in sorted(before.libraries.keys() - corpus.config.libraries.keys()):
+        yield f"drops the library `{name}`, with any checks that it has"
 
 
 def _settings(view: View, before: Tree) -> set[str]:
@@ -87,11 +102,25 @@ def _versions(view: View, changes: list[Change], before: Tree) -> _Versions:
     return deleted + [(paired.get(record.path), record) for record in new]
 
 
-def _entries(versions: _Versions) -> Iterator[EntryChange]:
+def _check_flags(corpus: Corpus, before: Record | None, after: Record | None) -> Iterator[str]:
+    """Superseding an entry switches its checks off without touching its file."""
+    in_force = after if after and after.status == "accepted" and corpus.is_live(after) else None
+    if before and before.checks and before.status == "accepted":
+        yield from checks.weakenings(before, in_force, corpus.present.files)
+    older = after and after.entry and after.entry.supersedes
+    was_replacing = (
+        before and before.entry and before.status == "accepted" and before.entry.supersedes == older
+    )
+    if older and not was_replacing and (replaced := corpus.named(older)) and replaced.checks:
+        for flag in checks.weakenings(replaced, after, corpus.present.files):
+            yield f"in superseding {older}, {flag}"
+
+
+def _entries(corpus: Corpus, versions: _Versions) -> Iterator[EntryChange]:
     for before, after in versions:
         record = after or before
         assert record
-        flags = list(difference.flags(before, after))
+        flags = [*difference.flags(before, after), *_check_flags(corpus, before, after)]
         if record.id is None and not flags:
             continue
         change: EntryChange = {
@@ -106,22 +135,34 @@ def _entries(versions: _Versions) -> Iterator[EntryChange]:
             change["renamed_from"] = before.id
         if after and after.entry:
             if before and before.entry and before.entry.status != "draft":
-                lines = difflib.unified_diff(
-                    _lines(before.entry), _lines(after.entry), n=1, lineterm=""
-                )
+                lines = difflib.unified_diff(_lines(before), _lines(after), n=1, lineterm="")
                 change["diff"] = "\n".join(list(lines)[2:])
             else:
-                change["text"] = "\n".join(_lines(after.entry))
+                change["text"] = "\n".join(_lines(after))
+            is_as_enforced = (
+                before and before.status == "accepted" and _demands(before) == _demands(after)
+            )
+            if after.checks and after.status != "deprecated" and not is_as_enforced:
+                change["checks"], problems = checks.debts(corpus.view, corpus.present, [after])
+                flags += problems
         yield change
 
 
-def _lines(entry: Entry) -> list[str]:
+def _demands(record: Record) -> list[object]:
+    return [(check.fields, check.globs) for check in record.checks]
+
+
+def _lines(record: Record) -> list[str]:
+    entry = record.entry
+    assert entry
     usual = {("scope", "project"), ("priority", "normal")}
     fields = [
         f"{name}: {', '.join(value) if isinstance(value, tuple) else value}"
         for name, value in (vars(entry) | dict(entry.extra)).items()
         if value and name not in ("id", "path", "body", "extra") and (name, str(value)) not in usual
     ]
+    if record.checks:
+        fields += f"checks:{emit.after_key([check.fields for check in record.checks])}".split("\n")
     return [*fields, "", *entry.body.split("\n")]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from repomem.base.text import one_line, plural, printable
 from repomem.findings import FindingJson
-from repomem.results import EntryChange, Review
+from repomem.results import EntryChange, Review, describe_debt
 
 MARKER = "<!-- repomem review -->"
 MAX_CHARACTERS = 60_000  # A GitHub comment holds 65,536.
@@ -31,9 +31,21 @@ def render(review: Review) -> str:
 
 def _blocks(review: Review) -> Iterator[str]:
     flags = [f"{_code(path)}: changes the configuration" for path in review["config_changes"]]
+    flags += [f"The configuration {_prose(flag)}" for flag in review["config_flags"]]
     flags += [f"{_code(e['id'])}: {_prose(flag)}" for e in review["entries"] for flag in e["flags"]]
     yield from _section("⚠️ Look closely", flags)
     yield from _section("Made stale or wrong", [_finding(f) for f in review["findings"]])
+    yield from _section(
+        "New waivers",
+        [
+            f"{_code(w['id'])} at {_code(w['path'])}, line {w['line']}: {_prose(w['reason'])}"
+            for w in review["waivers"]
+        ],
+    )
+    proposed = (one for entry in review["entries"] for one in entry.get("checks", ()))
+    yield from _section(
+        "New checks", [f"{_code(one['id'])}: {_prose(describe_debt(one))}" for one in proposed]
+    )
     yield from _section("Entries", [_summary(entry) for entry in review["entries"]])
     yield from _section(
         "Entries that govern the changed files",

@@ -11,7 +11,7 @@ from repomem.lint import engine
 from repomem.lint.claims import rules, sources
 from repomem.lint.claims.dating import FileHistory
 from repomem.lint.policy import Policy
-from repomem.queries import by_path
+from repomem.queries import by_path, checks
 from repomem.repo import git, history, trees
 from repomem.repo.history import Commit
 from repomem.repo.location import Location
@@ -30,6 +30,9 @@ def status(view: View) -> Status:
     stale = defaultdict(list)
     for finding in engine.check(corpus, Policy(corpus.config), [*rules.STALE, rules.review_due]):
         stale[id_at[finding.path]].append(f"{finding.rule}: {finding.message}")
+    debts, problems = (
+        checks.debts(view, corpus.present, corpus.enforcing) if corpus.enforcing else ([], [])
+    )
     report: Status = {
         "total": len(entries),
         "types": dict(Counter(entry.type for entry in entries).most_common()),
@@ -39,7 +42,8 @@ def status(view: View) -> Status:
         "stale": [{"id": entry_id, "warnings": found} for entry_id, found in stale.items()],
         "churn": [],
         "uncovered": [],
-        "skipped_checks": list(corpus.skipped_checks),
+        "checks": debts,
+        "skipped_checks": [*corpus.skipped_checks, *problems],
         **results.skipped(view.set_aside()),
     }
     location = view.location

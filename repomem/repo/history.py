@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,6 +92,14 @@ def of_file(repo: Path, head: str, path: str) -> list[Commit]:
     commits = [c for c in _log(repo, "--follow", _renames(repo), head, "--", path) if c.changes]
     created = [index for index, commit in enumerate(commits) if commit.changes[0].old is None]
     return commits[created[-1] if created else 0 :]
+
+
+def branch_point(repo: Path) -> str | None:
+    """Where the current branch left the main one, as far as that can be guessed, else HEAD."""
+    for name in "origin/HEAD", "origin/main", "origin/master", "main", "master":
+        with suppress(git.GitError):
+            return git.run(repo, "merge-base", "HEAD", name).decode().strip()
+    return git.resolve(repo, "HEAD")
 
 
 def lately_accepted(repo: Path, folder: str) -> list[str]:

@@ -113,6 +113,22 @@ def paths_in(location: Location, prefix: str) -> list[str]:
     return [prefix + path for path in walk(location.repo / prefix)]
 
 
+def ignored(location: Location, paths: list[str]) -> set[str]:
+    """Those of the paths that git would not add. They need not exist."""
+    if paths and location.git_dir:
+        with suppress(git.GitError):  # It also fails when none is ignored.
+            asked = (
+                "--no-literal-pathspecs",
+                "-c",
+                "core.quotePath=false",
+                "check-ignore",
+                "--stdin",
+            )
+            answer = git.run(location.repo, *asked, lines=[f"./{path}" for path in paths])
+            return {line.removeprefix("./") for line in os.fsdecode(answer).splitlines()}
+    return set()
+
+
 def status(repo: Path) -> list[tuple[str, str]]:
     """Git's two-letter state and the path of each file that is not as HEAD has it."""
     options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules=dirty")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from repomem.entries.model import STATUSES, TYPES
+from repomem.entries.model import PRIORITIES, STATUSES, TYPES
+from repomem.errors import RefusedError
 from repomem.memory import Memory
 from repomem.results import MODES
 from repomem.store.selection import ORDERS
@@ -71,6 +72,15 @@ _FIELDS = {
     "scope": text("A module name"),
     "when": text("One line on when to recall it"),
     "source": text("A path or URL it came from"),
+    "priority": text("high: in every briefing", enum=list(PRIORITIES)),
+    "checks": {
+        "type": "array",
+        "items": {"type": "object"},
+        "description": "Only for a rule that a pattern decides with no false alarms; the reply "
+        "says what each would flag. Each has a message, and one of: forbid, require or "
+        "forbid_command (a regex, with an example that it matches), forbid_change ([add, edit, "
+        "delete]), changes_with (globs). paths defaults to related_paths",
+    },
 }
 
 
@@ -82,6 +92,13 @@ def _for_path(
     memory: Memory, path: str | None = None, paths: tuple[str, ...] = (), **page: Any
 ) -> Mapping[str, Any]:
     return memory.for_path(*([path] if path else []), *paths, **page)
+
+
+def _deprecate(memory: Memory, id: str, **why: Any) -> Mapping[str, Any]:
+    """An agent that a check has stopped must not be able to switch that check off."""
+    if "checks" in memory.get(id, mode="outline"):
+        raise RefusedError(f"`{id}` has checks, so a person must deprecate it; tell the user why")
+    return memory.deprecate(id, **why)
 
 
 TOOLS = (
@@ -148,8 +165,8 @@ TOOLS = (
     Tool(
         "deprecate_memory",
         "Mark an entry as no longer true; its text is kept. Call it when you have confirmed that "
-        "the code contradicts it.",
-        Memory.deprecate,
+        "the code contradicts it. Only a person can retire one with checks.",
+        _deprecate,
         {"id": text(), "reason": text(), "superseded_by": text("Id of its replacement")},
         ("id", "reason"),
         "changes",

@@ -5,14 +5,14 @@ import os
 import posixpath
 import sqlite3
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from repomem.base import globs
 from repomem.base.text import blob_id
 from repomem.entries import ids, superseding
-from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, Entry, Mention, Record
+from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, Check, Entry, Mention, Record
 from repomem.entries.superseding import Relations
 from repomem.findings import Edit, Finding, Related
 from repomem.repo.libraries import OWN, Library
@@ -42,12 +42,14 @@ CREATE INDEX IF NOT EXISTS entries_sources ON entries (source) WHERE source NOT 
 CREATE TABLE IF NOT EXISTS globs (file INTEGER, anchor TEXT, patterns TEXT);
 CREATE INDEX IF NOT EXISTS globs_by_anchor ON globs (anchor);
 CREATE INDEX IF NOT EXISTS globs_by_file ON globs (file);
+CREATE TABLE IF NOT EXISTS checks (file INTEGER, anchor TEXT, PRIMARY KEY (file, anchor));
 CREATE TABLE IF NOT EXISTS links (file INTEGER, target TEXT COLLATE NOCASE);
 CREATE INDEX IF NOT EXISTS links_by_target ON links (target);
 CREATE INDEX IF NOT EXISTS links_by_file ON links (file);
 CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON files BEGIN
     DELETE FROM entries WHERE file = old.file;
     DELETE FROM globs WHERE file = old.file;
+    DELETE FROM checks WHERE file = old.file;
     DELETE FROM links WHERE file = old.file;
 END;
 CREATE TABLE IF NOT EXISTS stale (
@@ -55,6 +57,8 @@ CREATE TABLE IF NOT EXISTS stale (
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS memos (name TEXT PRIMARY KEY, value TEXT)
 """
+COMMANDS = "//"
+"""The anchor of checks on shell commands, which is no path's."""
 
 
 def parse(library: Library, path: str, data: bytes, schemas: Mapping[str, Any]) -> Record:
@@ -73,6 +77,9 @@ def parse(library: Library, path: str, data: bytes, schemas: Mapping[str, Any]) 
 def _in_library(record: Record, library: Library) -> Record:
     """With its ids qualified, and its paths from the repository root."""
 
+    def from_root(written: Iterable[str]) -> list[str]:
+        return [globs.within(library.base, glob) for glob in written]
+
     def rebased(mention: Mention) -> Mention:
         if mention.kind == "quote":
             return mention._replace(text=posixpath.join(library.base, mention.text))
@@ -88,10 +95,16 @@ def _in_library(record: Record, library: Library) -> Record:
         id=library.qualify(record.entry.id),
         supersedes=record.entry.supersedes and library.qualify(record.entry.supersedes),
         superseded_by=record.entry.superseded_by and library.qualify(record.entry.superseded_by),
-        related_paths=tuple(globs.within(library.base, g) for g in record.entry.related_paths),
+        related_paths=tuple(from_root(record.entry.related_paths)),
     )
     entry_id = record.id and library.qualify(record.id)
-    return record._replace(id=entry_id, entry=entry, mentions=tuple(map(rebased, record.mentions)))
+    checks = tuple(
+        check._replace(globs=from_root(check.globs), companions=from_root(check.companions))
+        for check in record.checks
+    )
+    return record._replace(
+        id=entry_id, checks=checks, entry=entry, mentions=tuple(map(rebased, record.mentions))
+    )
 
 
 def update(
@@ -183,10 +196,21 @@ def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int
     )
     if targets := {m.text for m in record.mentions if m.kind in ("link", "embed", "file")}:
         db.executemany("INSERT INTO links VALUES (?, ?)", [(file, target) for target in targets])
+    for check in record.checks:
+        checked = (
+            [COMMANDS]
+            if check.kind == "forbid_command"
+            else _anchors(globs.patterns_of(check.globs))
+        )
+        db.executemany("REPLACE INTO checks VALUES (?, ?)", [(file, key) for key in checked])
     patterns = globs.patterns_of(entry.related_paths)
-    anchors = {globs.anchor(pattern) for pattern in patterns if not pattern.startswith("!")}
+    anchors = _anchors(patterns)
     encoded = json.dumps(patterns)
     db.executemany("INSERT INTO globs VALUES (?, ?, ?)", [(file, key, encoded) for key in anchors])
+
+
+def _anchors(patterns: Iterable[str]) -> set[str]:
+    return {globs.anchor(pattern) for pattern in patterns if not pattern.startswith("!")}
 
 
 def mark_replaced(db: sqlite3.Connection) -> None:
@@ -214,7 +238,9 @@ def _encode(record: Record) -> str:
 
 
 def decode(encoded: str, body: str = "", passages: str = "") -> Record:
-    path, digest, entry_id, fields, flaws, mentions, aside, sketch, *rest = json.loads(encoded)
+    path, digest, entry_id, fields, flaws, mentions, aside, sketch, *rest, checks = json.loads(
+        encoded
+    )
     entry = None
     if fields:
         fields["tags"] = tuple(fields.get("tags", ()))
@@ -222,6 +248,7 @@ def decode(encoded: str, body: str = "", passages: str = "") -> Record:
         fields.setdefault("date", "")  # Few documents have one.
         entry = Entry(body=body, **fields)
     flaws, mentions = tuple(map(decode_finding, flaws)), tuple(map(Mention._make, mentions))
+    rest.append(tuple(map(Check._make, checks)))
     rest.append(tuple(json.loads(passages)) if passages else ())
     return Record(path, digest, entry_id, entry, flaws, mentions, aside, tuple(sketch), *rest)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from repomem.base.text import choice
-from repomem.entries.model import DOCUMENTS, STATUSES, TYPES, Entry
+from repomem.entries.model import DOCUMENTS, STATUSES, TYPES, Entry, Record
 from repomem.repo.libraries import OWN
 from repomem.store.view import View
 
@@ -130,6 +130,19 @@ def by_anchor(
         f" WHERE anchor IN (SELECT value FROM json_each(?)) AND {condition} ORDER BY date DESC, id",
         [json.dumps(anchors), *parameters],
     )
+
+
+def with_checks(view: View, anchors: Iterable[str] | None = None) -> list[Record]:
+    """The team's entries in force that have checks, or only those with one of the anchors."""
+    query = (
+        "SELECT DISTINCT file FROM checks JOIN entries USING (file)"
+        f" WHERE status = 'accepted' AND NOT {_RETIRED}"
+        " AND (?1 = 'null' OR anchor IN (SELECT value FROM json_each(?1))) ORDER BY id"
+    )
+    rows = view.db.execute(query, (json.dumps(anchors if anchors is None else list(anchors)),))
+    return [
+        record for record in view.files([file for (file,) in rows]) if view.is_shared(record.path)
+    ]
 
 
 def folders_named(view: View, prefix: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from repomem.base import secrets
 from repomem.base.text import apply_edits, blob_id, decode
-from repomem.entries import emit, frontmatter
+from repomem.entries import emit, frontmatter, nodes
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
@@ -63,7 +63,7 @@ def edit(
     for name, value in fields.items():
         if name.startswith("supersede") and isinstance(value, str):
             value = view.libraries.holding(record.path).local(value)
-        if (value or None) == (getattr(record.entry, name) or None) and name != "status":
+        if (value or None) == (getattr(record.entry, name, name) or None) and name != "status":
             continue
         file = frontmatter.parse(decode(after))
         if file.value(name) == value:
@@ -82,18 +82,19 @@ def edit(
 
 def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
     """Anchors and one-line mappings can make an edit mean something else."""
-    meant = value if value is None or isinstance(value, str) else list(value)
     try:
-        return frontmatter.parse(decode(data)).value(name) == meant
+        field = frontmatter.parse(decode(data)).fields.get(name)
     except ReadError:
         return False
+    meant = value if value is None else nodes.compose(emit.flow(value)).data()
+    return bool((field[1].data() if field else None) == meant)
 
 
 def check(view: View, change: Change, old: Record | None = None) -> tuple[Record, list[Finding]]:
     """Refuse a change that brings a new error. Give the record it makes, and its findings."""
     assert change.after is not None
     new, policy = view.parse(change.path, change.after), Policy(view.config, is_unreviewed=True)
-    rules = [rule for rule in RULES.values() if rule.id != "draft"]
+    rules = [rule for rule in RULES.values() if rule.id not in ("draft", "violation")]
     found = findings_of(
         view, [new], policy, rules, old.path if old else "", {new.path: change.after}
     )

@@ -1,8 +1,9 @@
 """Create, revise and discard drafts."""
 
 import datetime
+import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,12 @@ from typing import Any
 from repomem import results
 from repomem.base.text import choice, decode, one_line, unify_line_ends
 from repomem.entries import emit, frontmatter, ids
-from repomem.entries.model import MAX_ENTRY_BYTES, TYPES, Entry, Record
+from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, TYPES, Entry, Record
 from repomem.errors import RefusedError, UsageError
 from repomem.findings import Finding
-from repomem.queries import by_words
+from repomem.lint.claims.present import Present
+from repomem.queries import by_words, checks
+from repomem.repo import trees
 from repomem.repo.libraries import Library
 from repomem.results import Changed, Hit, Proposed
 from repomem.store import selection
@@ -22,7 +25,7 @@ from repomem.store.view import View
 from repomem.writing import changes, rename
 from repomem.writing.plan import Change, Plan
 
-Given = Mapping[str, str | Sequence[str] | None]
+Given = Mapping[str, emit.Value | None]
 """Fields by name. None leaves one as it is; an empty value removes it."""
 
 _FIELD_ORDER = ("type", "title", "status", "date")
@@ -87,16 +90,21 @@ def _tidy(given: Given, base: Path) -> dict[str, emit.Value | None]:
     for name, value in given.items():
         if value is None:
             continue
-        if name in ("tags", "related_paths"):
+        if name == "checks":  # The reader judges these, once they stand in the file.
+            changes.clean(name, json.dumps(value, ensure_ascii=False))
+            fields[name] = [value] if isinstance(value, Mapping) else value or None
+        elif name in ("tags", "related_paths"):
             written = [value] if isinstance(value, str) else value
-            items = (changes.clean(name, item) for item in written)
+            items = (changes.clean(name, str(item)) for item in written)
             fields[name] = tuple(dict.fromkeys(filter(None, items))) or None
         else:
             fields[name] = changes.clean(name, str(value)) or None
     if globs := fields.get("related_paths"):
-        fields["related_paths"] = tuple(_from_base(glob, base) for glob in globs)
+        fields["related_paths"] = tuple(_from_base(str(glob), base) for glob in globs)
     if "type" in fields:
         fields["type"] = choice("type", str(fields["type"] or ""), TYPES)
+    if priority := fields.get("priority"):
+        fields["priority"] = choice("priority", str(priority), PRIORITIES)
     if "title" in fields and not fields["title"]:
         raise UsageError("the title is empty; state the point of the entry in one line")
     return fields
@@ -143,15 +151,25 @@ def _reply(view: View, done: str, record: Record, findings: list[Finding]) -> Pr
     message = f"{done}. A person accepts it in review, with `repomem accept {entry.id}`."
     if similar:
         message += " Check that the similar entries do not already say this."
-    return {
+    debts, problems = (
+        checks.debts(view, Present(trees.current(view.location)), [record])
+        if record.checks
+        else ([], [])
+    )
+    message += "".join(f" The check {results.describe_debt(one)}." for one in debts)
+    reply: Proposed = {
         "status": "draft",
         "id": entry.id,
         "path": entry.path,
         "message": message,
         "similar": similar,
-        "warnings": [*changes.describe(findings), *_lost_paths(view, entry)],
+        "warnings": [*changes.describe(findings), *_lost_paths(view, entry), *problems],
+        "checks": debts,
         **results.skipped(view.set_aside()),
     }
+    if not debts:
+        del reply["checks"]
+    return reply
 
 
 def _lost_paths(view: View, entry: Entry) -> Iterator[str]:

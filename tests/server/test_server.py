@@ -48,7 +48,7 @@ async def test_the_tool_list_is_small_and_honest(repo):
     async with serving(repo.path) as client:
         tools = (await client.list_tools()).tools
     described = [(tool.name, tool.description, tool.input_schema) for tool in tools]
-    assert len(json.dumps(described).encode()) <= 7000
+    assert len(json.dumps(described).encode()) <= 8500
     assert not any(tool.annotations.open_world_hint for tool in tools)
     readers = [tool.name for tool in tools if tool.annotations.read_only_hint]
     assert {t.name for t in tools} - set(readers) == {

@@ -9,14 +9,18 @@ from repomem.repo import trees
 from repomem.repo.history import Change
 from repomem.repo.trees import Tree
 
+_LAYOUT = b" \t\r\"',;"
+
 
 class Move(NamedTuple):
     to: str
     is_exact: bool
 
 
-def pair_moves(tree: Tree, changes: list[Change], gone: list[Change]) -> dict[str, Move]:
-    """Pair deleted files with those that the same commit added."""
+def pair_moves(
+    tree: Tree, changes: list[Change], gone: list[Change], most: int = 20
+) -> dict[str, Move]:
+    """Pair deleted files with those that the same commit added, comparing `most` by their lines."""
     added = {c.path: c.new for c in changes if c.old is None and c.new and gone}
     by_content = defaultdict(list)
     for path, blob in tree.blob_ids(added).items():
@@ -35,7 +39,7 @@ def pair_moves(tree: Tree, changes: list[Change], gone: list[Change]) -> dict[st
             moves[change.path] = Move(namesakes[0], is_exact=bool(twins))
         else:
             unpaired.append(change)
-    return moves | _similar(tree, unpaired[:20], dict(list(added.items())[:200]))
+    return moves | _similar(tree, unpaired[:most], dict(list(added.items())[: most * 10]))
 
 
 def _namesakes(path: str, others: Iterable[str]) -> list[str]:
@@ -55,7 +59,7 @@ def _similar(tree: Tree, gone: list[Change], added: dict[str, str]) -> dict[str,
         return {}
     versions = [*added.items(), *((change.path, change.old or "") for change in gone)]
     lines = {
-        path: set(data.split(b"\n")) - {b""}
+        path: set(data.translate(None, _LAYOUT).split(b"\n")) - {b""}
         for (path, _), data in tree.read_versions(versions, 1 << 18)
     }
 

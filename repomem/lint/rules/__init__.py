@@ -1,5 +1,6 @@
 """Every rule, in the order in which they run. `make docs` writes the manual from this table."""
 
+from repomem.lint.checks import rules as checks
 from repomem.lint.claims import rules as claims
 from repomem.lint.rules import duplicates, form, hazards, ignores, lifecycle, linking, references
 
@@ -29,6 +30,8 @@ _TABLE = (
     claims.changed_value,
     claims.unknown_reference,
     claims.review_due,
+    checks.violation,
+    checks.bad_check,
     lifecycle.draft,
     linking.orphan,
     ignores.unused_ignore,  # Last, since it asks what the others did.

@@ -1,0 +1,38 @@
+"""Users' regular expressions, which may neither fill the memory nor run for ever."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+TIMEOUT_SECONDS = 1.0
+_MOST_REPEATS = 100_000
+
+
+class PatternError(Exception):
+    """Completes the sentence "the pattern …"."""
+
+
+@lru_cache(maxsize=1024)
+def compiled(pattern: str) -> "regex.Pattern[str]":
+    # Counted repeats are written out as a pattern compiles, and nested ones multiply.
+    counts = [(bool(group), int(n) or 1) for group, n in re.findall(r"(\)?)\{(\d+)", pattern)]
+    nested = math.prod(n for is_group, n in counts if is_group)
+    if nested * max((n for is_group, n in counts if not is_group), default=1) > _MOST_REPEATS:
+        raise PatternError(f"repeats more than {_MOST_REPEATS:,} times")
+    try:
+        return regex.compile(pattern, regex.MULTILINE)
+    except Exception as error:  # Odd patterns also raise ValueError, KeyError and RecursionError.
+        raise PatternError(f"does not compile: {error}") from None
+
+
+def spans(pattern: str, text: str, name: str) -> Iterator[tuple[int, int]]:
+    """Each match. `name` says what the text is, should the pattern stall on it."""
+    try:
+        yield from (
+            match.span() for match in compiled(pattern).finditer(text, timeout=TIMEOUT_SECONDS)
+        )
+    except (TimeoutError, MemoryError):
+        raise PatternError(f"takes more than {TIMEOUT_SECONDS:g} second on {name}") from None

@@ -1,0 +1,129 @@
+"""Read an entry's `checks`, and find those that could never work."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from repomem import findings
+from repomem.base import globs, secrets
+from repomem.base.schemas import Violation
+from repomem.base.text import one_line, span
+from repomem.entries.frontmatter import ParsedFile
+from repomem.entries.model import Check, Mention
+from repomem.entries.nodes import Node
+from repomem.findings import Finding
+
+_LISTS = ("forbid_change", "changes_with", "paths")
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+_Problem = tuple[str, str, str]
+"""The key that is wrong, a message and a hint."""
+
+
+def meant(written: Any) -> Any:
+    """One check or one item may stand for a list of them."""
+    checks = [written] if isinstance(written, dict) else written
+    if not isinstance(checks, list):
+        return written
+    return [{k: _value(k, v) for k, v in c.items()} if isinstance(c, dict) else c for c in checks]
+
+
+def _value(key: str, value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if key in _LISTS:
+        return [item.strip() for item in value.split(",")] if key == "forbid_change" else [value]
+    # A block scalar ends in a line break that nobody means as part of a pattern.
+    return _TRUTHS.get(value.lower(), value) if key == "comments" else value.rstrip("\n")
+
+
+def read(
+    path: str,
+    file: ParsedFile,
+    values: dict[str, Any],
+    violations: list[Violation],
+    default: list[str],
+) -> tuple[list[Check], list[Mention], list[Finding]]:
+    """The checks that meet the schema, their globs, and what is wrong with them."""
+    invalid = {violation.path[1:2] for violation in violations if violation.path[:1] == ("checks",)}
+    checks, flaws = [], []
+    mentions: list[Mention] = []
+    for index, fields in enumerate(values.get("checks", ()) if () not in invalid else ()):
+        if (index,) in invalid:
+            continue
+        _, node = file.fields["checks"][1].find([index])
+        paths = fields.get("paths", [])
+        if all(glob.startswith("!") for glob in paths):
+            paths = [*(default or ["**"]), *paths]
+        line = span(file.text, node.start, node.start).line
+        check = Check(fields, paths, fields.get("changes_with", []), line, is_usable=True)
+        problems = list(_problems(check))
+        for key, message, hint in problems:
+            at = span(file.text, *node.find([key])[1][1:3])
+            flaws.append(findings.at(path, at, message, hint, rule="bad-check"))
+        checks.append(check._replace(is_usable=not problems))
+        mentions += () if problems else _globs(file, node, check)
+    return checks, mentions, flaws
+
+
+def _globs(file: ParsedFile, node: Node, check: Check) -> Iterator[Mention]:
+    """Those that ought to match. Where nothing may be added, there may well be nothing."""
+    keys = ("paths", "changes_with") if "add" not in check.fields.get("forbid_change", ()) else ()
+    for key in keys:
+        for index, glob in enumerate(check.fields.get(key, ())):
+            if not glob.startswith("!"):
+                item = node.find([key, index])[1]
+                yield Mention("glob", glob, *span(file.text, item.start, item.end))
+
+
+def _problems(check: Check) -> Iterator[_Problem]:
+    for key in "paths", "changes_with":
+        for glob in check.fields.get(key, ()):
+            try:
+                globs.expand(glob)
+            except globs.GlobError as error:
+                yield key, f"`{one_line(secrets.mask(glob), 80)}` {error}", error.hint
+    if check.pattern:
+        yield from _pattern_problems(check, "lines" if "lines" in check.fields else check.kind)
+
+
+def _pattern_problems(check: Check, key: str) -> Iterator[_Problem]:
+    from repomem.base import patterns
+
+    example = check.fields.get("example")
+    quoting = "correct it; in single quotes, YAML leaves backslashes and `#` alone"
+    try:
+        starts = [start for start, _ in patterns.spans(check.pattern, example or "", "its example")]
+    except patterns.PatternError as error:
+        yield key, f"the pattern {error}", quoting
+        return
+    if secrets.find(check.pattern):
+        yield key, "the pattern holds a secret", "match its shape, not its value"
+    elif example is None and key != "lines":
+        yield (
+            key,
+            "the check has no `example`",
+            "add one that the pattern matches, to prove that it can",
+        )
+    elif example is not None and not starts:
+        yield "example", "the pattern does not match its example", quoting
+    elif (
+        key == "forbid"
+        and not check.fields.get("comments")
+        and _is_commented(check, str(example), starts)
+    ):
+        yield "example", "the example matches only in a comment", "add `comments: true`"
+
+
+def _is_commented(check: Check, example: str, starts: list[int]) -> bool:
+    """Whether that is so in every language that the check's globs name."""
+    if not re.search(r"#|//|/\*|--|\"\"\"", example):  # Pygments is slow to load.
+        return False
+    from repomem.base import comments
+
+    names = [
+        name
+        for name in globs.patterns_of(check.globs)
+        if not name.startswith("!") and "{" not in name
+    ]
+    return all(comments.among(name, example, starts) == set(starts) for name in names)

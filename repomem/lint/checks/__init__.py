@@ -1,0 +1,1 @@
+"""What entries demand of the code, and which changes break it."""

@@ -1,0 +1,79 @@
+"""Every breach in a tree. A file is read again only when it, or a check, has changed."""
+
+import json
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from repomem.base import globs
+from repomem.base.patterns import PatternError
+from repomem.base.text import one_line
+from repomem.findings import Span
+from repomem.lint.checks import change, content
+from repomem.lint.checks.change import Verdict
+from repomem.lint.checks.demand import FIRST_PLACES, Demand
+from repomem.lint.claims.present import Present
+from repomem.results import CheckDebt
+from repomem.store.view import View
+
+_MEMO = "breaches"
+
+
+class Debt(NamedTuple):
+    demand: Demand
+    places: list[tuple[str, Span]]
+    waivers: int
+
+    def to_json(self) -> CheckDebt:
+        return {
+            "id": self.demand.id,
+            "check": one_line(self.demand.check.summary),
+            "violations": len(self.places),
+            "waivers": self.waivers,
+            "first": [f"{path}:{at.line}" for path, at in self.places[:FIRST_PLACES]],
+        }
+
+
+def count(view: View, present: Present, demands: list[Demand], verdict: Verdict) -> list[Debt]:
+    """For those of the demands that are about content. What cannot be checked goes in `verdict`."""
+    keys = {
+        d: json.dumps([d.id, d.check.fields, d.check.globs])
+        for d in demands
+        if d.check.kind in content.KINDS
+    }
+    if not keys:
+        return []
+    versions = present.tree.versions
+    memo = view.recall(_MEMO) or {"versions": {}, "found": {}, "unread": {}}
+    changed = {path for path, _ in versions.items() ^ memo["versions"].items()}
+    verdict.unread |= {path: why for path, why in memo["unread"].items() if path not in changed}
+    found: dict[str, dict[str, Any]] = {} if changed else dict(memo["found"])
+    changed_files, waiting = globs.FileSet(changed & versions.keys()), defaultdict(list)
+    for demand, key in keys.items():
+        known = memo["found"].get(key)
+        found[key] = {path: hits for path, hits in (known or {}).items() if path not in changed}
+        for path in (present.files if known is None else changed_files).matching(demand.patterns):
+            waiting[path].append(demand)
+    paths = [path for path in waiting if content.is_checked(view, path)]
+    for path, data in present.tree.read(paths, content.MAX_BYTES + 1):
+        file = change.file_of(path, None, data, verdict)
+        for demand in waiting[path] if file and path not in verdict.unread else ():
+            assert file and file.after  # noqa: PT018
+            try:
+                if keys[demand] in found and (breaches := file.after.breaches(demand)):
+                    found[keys[demand]][path] = [(*b.at, bool(b.reason)) for b in breaches]
+            except PatternError as error:
+                verdict.stalled.append(demand.stalled(error))
+                del found[keys[demand]]
+    if changed or found.keys() != memo["found"].keys():
+        view.remember(_MEMO, {"versions": versions, "found": found, "unread": verdict.unread})
+    checked = globs.FileSet(verdict.unread)
+    verdict.unread = {p: verdict.unread[p] for d in keys for p in checked.matching(d.patterns)}
+    return [_debt(demand, found[key]) for demand, key in keys.items() if key in found]
+
+
+def _debt(demand: Demand, by_path: dict[str, Any]) -> Debt:
+    hits = [
+        (path, Span(*at), is_waived) for path in sorted(by_path) for *at, is_waived in by_path[path]
+    ]
+    places = [(path, at) for path, at, is_waived in hits if not is_waived]
+    return Debt(demand, places, len(hits) - len(places))

@@ -1,0 +1,39 @@
+"""The two rules about checks."""
+
+from collections.abc import Iterator
+
+from repomem.findings import Finding
+from repomem.lint.corpus import Corpus
+from repomem.lint.rule import Example, rule
+
+_PRINT = "checks: [{forbid: 'print\\(', example: 'print(1)', message: Use the logger.}]"
+
+
+@rule(
+    "violation",
+    "error-if-new",
+    "repository",
+    Example(field=_PRINT, then="echo 'print(2)' >> src/pool.py"),
+)
+def violation(corpus: Corpus) -> Iterator[Finding]:
+    """The code breaks a check of an accepted entry.
+
+    It is an error when the change under `--base` or `--staged` brought it. Moving or reformatting
+    an old one does not make it new. Old ones get one warning for each check, with their count.
+    """
+    if corpus.verdict:
+        corpus.skipped.update(
+            {path: f"checks cannot run, as {why}" for path, why in corpus.verdict.unread.items()}
+        )
+        yield from corpus.verdict.findings
+
+
+@rule("bad-check", "error", "memory", Example(field=_PRINT.replace("print(1)", "echo 1")))
+def bad_check(corpus: Corpus) -> Iterator[Finding]:
+    """A check cannot work.
+
+    Its pattern does not compile, does not match its `example`, or takes more than a second on a
+    file. That check is not enforced, and the others are.
+    """
+    yield from (flaw for record in corpus.live for flaw in record.flaws_for("bad-check"))
+    yield from corpus.stalled

@@ -1,0 +1,60 @@
+"""What checks find today, and how a change weakens them."""
+
+from collections.abc import Iterator
+
+from repomem.base import globs
+from repomem.base.text import one_line, plural
+from repomem.entries.model import Check, Record
+from repomem.lint.checks import debt, demand
+from repomem.lint.checks.change import Verdict
+from repomem.lint.claims.present import Present
+from repomem.results import CheckDebt
+from repomem.store.view import View
+
+
+def debts(view: View, present: Present, records: list[Record]) -> tuple[list[CheckDebt], list[str]]:
+    """What the records' checks flag today, in force or not, and what kept any from running."""
+    verdict = Verdict()
+    counted = debt.count(view, present, demand.of(records), verdict)
+    problems = [f"bad-check: {finding.explanation}" for finding in verdict.stalled]
+    problems += [f"{path}: checks cannot run, as {why}" for path, why in verdict.unread.items()]
+    return [one.to_json() for one in counted], problems
+
+
+def weakenings(before: Record | None, after: Record | None, files: globs.FileSet) -> Iterator[str]:
+    """How an entry that was in force demands less than it did. None is for one that is not."""
+    old = [check for check in before.checks if check.is_usable] if before else []
+    new = [check for check in after.checks if check.is_usable] if after else []
+    for check in old:
+        name = f"`{one_line(check.summary, 80)}`"
+        same = [other for other in new if _demands_as_much(other, check)]
+        if not after:
+            yield f"switches off the check {name}"
+        elif not same:
+            is_reworded = any(
+                o.kind == check.kind and o.fields not in [c.fields for c in old] for o in new
+            )
+            yield (
+                f"changes, and may narrow, the check {name}"
+                if is_reworded
+                else f"removes the check {name}"
+            )
+        elif lost := sorted(_applies_to([check], files) - _applies_to(same, files)):
+            left_out = f"{plural(len(lost), 'file')}, such as `{lost[0]}`"
+            yield f"narrows the check {name}: it leaves out {left_out}"
+        elif not any(_has_every_glob(other, check) for other in same):
+            yield f"changes the paths of the check {name}, which may narrow it"
+
+
+def _demands_as_much(new: Check, old: Check) -> bool:
+    has_comments = new.fields.get("comments") or not old.fields.get("comments")
+    return (new.summary, new.pattern) == (old.summary, old.pattern) and bool(has_comments)
+
+
+def _applies_to(checks: list[Check], files: globs.FileSet) -> set[str]:
+    return {path for check in checks for path in files.matching(globs.patterns_of(check.globs))}
+
+
+def _has_every_glob(new: Check, old: Check) -> bool:
+    differing = set(new.globs) ^ set(old.globs)
+    return all(glob.startswith("!") == (glob in old.globs) for glob in differing)
