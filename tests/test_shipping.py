@@ -1,12 +1,13 @@
 """What other tools consume: the pre-commit hook and the workflows."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
 import yaml
 
-from tests.support import PROJECT
+from tests.support import PROJECT, posix_only
 
 
 def commit(repo, *arguments):
@@ -40,6 +41,69 @@ def test_pre_commit_blocks_a_broken_entry_and_a_deletion(repo, source):
     code, output = commit(repo, "--all")
     assert code == 1
     assert "dangling-supersedes" in output
+
+
+def run(*words, **environment):
+    command = [shutil.which(words[0]), *words[1:]]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    return subprocess.run(command, env=os.environ | environment, check=False, **options)
+
+
+@pytest.fixture(params=["pre-commit", "prek"])
+def manager(request, repo):
+    """Its config is committed on main. The branch `feature` breaks an entry and a check."""
+    if not shutil.which(request.param):
+        pytest.skip(f"{request.param} is not installed")
+    repo.run("init", "--pre-commit")
+    repo.write("src/a.py")
+    repo.entry("a", "See `src/a.py`.", checks="[{forbid: eval, example: eval, message: No.}]")
+    repo.commit()
+    repo.git("switch", "--create", "feature")
+    repo.git("rm", "src/a.py")
+    repo.write("src/b.py", "eval")
+    repo.commit()
+    repo.commit("Go on")
+    return request.param
+
+
+def test_a_range_fails_on_what_it_broke(manager):
+    done = run(manager, "run", "--from-ref", "main", "--to-ref", "HEAD")
+    assert done.returncode == 1
+    assert "error[missing-path]" in done.stdout
+    assert "error[violation]" in done.stdout
+    assert run(manager, "run", "--from-ref", "HEAD^", "--to-ref", "HEAD").returncode == 0
+    assert run(manager, "run", "--all-files").returncode == 0
+
+
+def test_a_range_that_is_not_checked_out_is_named(repo, manager):
+    repo.git("switch", "main")
+    done = run(manager, "run", "--verbose", "--from-ref", "main", "--to-ref", "feature")
+    assert "Skipped --to-ref: `feature` is not checked out" in done.stdout
+
+
+def test_a_clean_merge_may_bring_old_debt(repo, manager):
+    repo.git("switch", "main")
+    repo.commit("Meanwhile")
+    assert run(manager, "install", "--hook-type", "pre-merge-commit").returncode == 0
+    done = run("git", "merge", "--no-edit", "feature")
+    assert done.returncode == 0, done.stdout
+    assert "Passed" in done.stdout
+
+
+@posix_only
+def test_a_teammate_without_repomem_is_told_how_to_install_it(manager, home):
+    (home / "git").symlink_to(shutil.which("git"))
+    done = run(manager, "run", PATH=str(home))
+    assert done.returncode == 1
+    assert "pipx install git+" in done.stdout
+
+
+def test_the_hook_takes_a_root_with_awkward_characters(repo):
+    root = "our #1 it's  {here}"
+    repo.run("init", "--pre-commit", "--root", root)
+    repo.write(f"{root}/decisions/a.md", "No frontmatter.")
+    repo.git("add", "--all")
+    assert "error[frontmatter]" in run("pre-commit", "run").stdout
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

@@ -1,28 +1,35 @@
 """Add our hook to a pre-commit config, keeping every line that is there."""
 
 from repomem.base.text import append, apply_edits, decode, position, splice
-from repomem.entries import emit, nodes
+from repomem.entries import nodes
 from repomem.entries.nodes import Node, ReadError
 from repomem.errors import RefusedError
 from repomem.findings import Edit
 
 HOOK_ID = "repomem-validate"
 
-# A local hook runs the repomem that the team already has, and installs nothing by name.
+# A local hook runs the repomem that the team already has, and installs nothing by name. It goes
+# through a git alias because git has a shell on every system, and Windows has none on PATH.
 _HOOK = """\
 - repo: local
   hooks:
     - id: {id}
       name: repomem validate
-      entry: {command}
+      # Runs the last line, or says how to install repomem.
+      entry: >-
+        git -c 'alias.repomem=!command -v repomem >/dev/null || {{
+        echo "repomem is not on PATH. Install it from its git repository, never by name:";
+        echo "pipx install git+{url}"; exit 1; }}; repomem'
+        {command}
       language: system
       always_run: true
       pass_filenames: false
       stages: [pre-commit, pre-merge-commit, manual]"""
 
 
-def add_hook(config: bytes, command: str) -> bytes:
-    hook = _HOOK.format(id=HOOK_ID, command=emit.scalar(command)).split("\n")
+def add_hook(config: bytes, command: str, url: str) -> bytes:
+    """`url` is that of repomem's source."""
+    hook = _HOOK.format(id=HOOK_ID, command=command, url=url).split("\n")
     try:
         text = decode(config)
         if HOOK_ID in _hook_ids(text):

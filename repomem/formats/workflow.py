@@ -7,14 +7,16 @@ repository: the one that this copy was installed from, where the installer recor
 import json
 import re
 from importlib import metadata
+from typing import NamedTuple
 
 _WORKFLOW = """\
 name: repomem
 
 on:
   pull_request:
+  merge_group:
   push:
-    branches: [main, master]
+    branches: [BRANCHES]
 
 permissions:
   contents: read
@@ -23,7 +25,7 @@ jobs:
   validate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -33,29 +35,42 @@ _FROM_VARIABLE = """\
         run: |
           echo "::error::Set the variable REPOMEM_REPOSITORY to the OWNER/NAME of repomem's source."
           exit 1
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           repository: ${{ vars.REPOMEM_REPOSITORY }}
           ref: ${{ vars.REPOMEM_REF }}
+          token: ${{ secrets.REPOMEM_TOKEN || github.token }}
           path: .repomem-action
           persist-credentials: false
       - uses: ./.repomem-action
 """
 _SET_THE_VARIABLE = (
     "On GitHub, set the Actions variable REPOMEM_REPOSITORY to the OWNER/NAME of repomem's source, "
-    "and REPOMEM_REF to pin it."
+    "and REPOMEM_REF to pin it. If that source is private, put a token that can read it in the "
+    "secret REPOMEM_TOKEN."
 )
+_IF_PRIVATE = "If {} is private, share its actions with this repository in its Actions settings."
+NO_MERGE_QUEUE = "To run in a merge queue, {} needs `merge_group:` under `on:`."
 
 
-def render(root: str | None) -> tuple[str, str]:
+class Source(NamedTuple):
+    repository: str
+    """On GitHub, as OWNER/NAME."""
+    commit: str
+
+
+def render(root: str | None, default_branch: str | None) -> tuple[str, str]:
     """The workflow, and what is left for the user to do."""
-    action = _installed_from()
-    steps = f"      - uses: {action}\n" if action else _FROM_VARIABLE
+    others = [json.dumps(default_branch)] * (default_branch not in (None, "main", "master"))
+    start = _WORKFLOW.replace("BRANCHES", ", ".join(["main", "master", *others]))
     inputs = f"        with:\n          root: {json.dumps(root)}\n" if root else ""
-    return _WORKFLOW + steps + inputs, "" if action else _SET_THE_VARIABLE
+    if source := installed_from():
+        step = f"      - uses: {source.repository}@{source.commit}\n"
+        return start + step + inputs, _IF_PRIVATE.format(source.repository)
+    return start + _FROM_VARIABLE + inputs, _SET_THE_VARIABLE
 
 
-def _installed_from() -> str | None:
+def installed_from() -> Source | None:
     try:
         origin = json.loads(
             metadata.distribution("repomem-memory").read_text("direct_url.json") or "{}"
@@ -66,4 +81,4 @@ def _installed_from() -> str | None:
         r"[/@]github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", origin.get("url", "")
     )
     commit = origin.get("vcs_info", {}).get("commit_id")
-    return f"{repository[1]}@{commit}" if repository and commit else None
+    return Source(repository[1], commit) if repository and commit else None

@@ -1,7 +1,6 @@
 """What the rules look at: the records of the work tree, the index or a commit."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,10 +13,9 @@ from repomem.entries.superseding import Relations
 from repomem.errors import UsageError
 from repomem.findings import Finding
 from repomem.lint.claims import survey
-from repomem.repo import config, git, trees
+from repomem.repo import bases, config, git, trees
 from repomem.repo.config import Config
 from repomem.repo.libraries import OWN
-from repomem.repo.location import Location
 from repomem.repo.trees import Tree
 from repomem.store import selection
 from repomem.store.view import View
@@ -98,12 +96,11 @@ class Corpus:
 
     @cached_property
     def bases(self) -> tuple[str, ...]:
-        """The commits that the change is on: two in a merge, and "" before the first commit."""
+        """The commits that the change is on: several in a merge, and "" before the first commit."""
         location = self.view.location
         if self.base or not self.tree or not location.git_dir:
             return (self.base,) if self.base else ()
-        names = ["HEAD", "MERGE_HEAD"] if (location.git_dir / "MERGE_HEAD").exists() else ["HEAD"]
-        return tuple(git.resolve(location.repo, name) or "" for name in names)
+        return bases.parents(location)
 
     @cached_property
     def earlier(self) -> "list[tuple[Corpus, dict[str, str]]]":
@@ -201,10 +198,8 @@ def empty(view: View, *, staged: bool, base: str | None) -> Corpus:
     settings = config_in(view, index) if index else view.config
     if settings.problem:
         raise UsageError(f"cannot use {location.label(location.config_file)}: {settings.problem}")
-    tip = "" if base is None else git.resolve(location.repo, base) or ""
-    start = None if base is None else _merge_base(location, base, tip)
-    skipped = {"--base": survey.SHALLOW} if base and not start else {}
-    return Corpus(view, settings, [], index, start, tip, skipped=skipped)
+    target = bases.target(location, base, staged=staged)
+    return Corpus(view, settings, [], index, target.base, target.tip, skipped=dict(target.skipped))
 
 
 def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus:
@@ -251,17 +246,6 @@ def documents_in(tree: Tree, paths: Iterable[str]) -> list[Record]:
     return [
         documents.read(p, data, blob_id(data)) for p, data in tree.read(real, MAX_ENTRY_BYTES + 1)
     ]
-
-
-def _merge_base(location: Location, ref: str, commit: str) -> str | None:
-    """None if a shallow clone does not reach back that far."""
-    if commit:
-        with suppress(git.GitError):
-            return git.run(location.repo, "merge-base", "HEAD", commit).decode().strip()
-    if location.is_shallow:
-        return None
-    problem = "shares no history with HEAD" if commit else "is not a commit here; fetch it first"
-    raise UsageError(f"the base `{ref}` {problem}")
 
 
 def config_in(view: View, tree: Tree) -> Config:

@@ -12,12 +12,11 @@ from repomem.errors import UsageError
 from repomem.findings import Finding
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
-from repomem.lint.claims import survey
 from repomem.lint.corpus import Corpus
 from repomem.lint.policy import Policy
 from repomem.lint.rules import RULES
 from repomem.queries import by_path, checks, difference
-from repomem.repo import config, git, history, trees
+from repomem.repo import bases, config, git, history, trees
 from repomem.repo.config import Config
 from repomem.repo.history import Change
 from repomem.repo.trees import Tree
@@ -29,7 +28,7 @@ from repomem.store.view import View
 def review(view: View, ref: str) -> Review:
     corpus = corpora.load(view, base=ref)
     if not corpus.base:
-        raise UsageError(f"cannot compare with `{ref}`: {survey.SHALLOW}")
+        raise UsageError(f"cannot compare with `{ref}`: {bases.SHALLOW}")
     location = view.location
     before = trees.of_commit(location.repo, corpus.base)
     after = corpus.present.tree

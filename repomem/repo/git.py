@@ -51,6 +51,13 @@ def resolve(repo: Path, revision: str) -> str | None:
     return answer[0] if len(answer) == 3 and answer[1] == "commit" else None
 
 
+def merge_base(repo: Path, commit: str) -> str | None:
+    """The newest commit that HEAD shares with another, if any."""
+    # Unlike `git merge-base`, this does not answer "none" by failing.
+    ids = run(repo, "rev-parse", f"HEAD...{commit}").decode().split()
+    return next((name[1:] for name in ids if name.startswith("^")), None)
+
+
 def blobs(repo: Path, ids: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
     """Stream the first `limit` bytes of each blob. One that a partial clone lacks is left out."""
     wanted = list(ids)

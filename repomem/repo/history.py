@@ -102,6 +102,12 @@ def branch_point(repo: Path) -> str | None:
     return git.resolve(repo, "HEAD")
 
 
+def default_branch(repo: Path) -> str | None:
+    """That of `origin`, where the clone knows it."""
+    name = git.run(repo, "for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD")
+    return name.decode(errors="replace").strip() or None
+
+
 def lately_accepted(repo: Path, folder: str) -> list[str]:
     """The files in which an accepted status came or went in the last month, newest first."""
     recent = ("--since=30.days", "--max-count=20", "-G^status:.*accepted", "HEAD", "--", folder)

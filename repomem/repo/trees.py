@@ -18,6 +18,10 @@ EMPTY_BLOBS = (
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
 """In a repository that uses SHA-1, and in one that uses SHA-256."""
+_EMPTY_TREES = (
+    "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+)
 _ON_DISK = "disk:"
 SUBMODULE_MODE = "160000"
 
@@ -81,7 +85,19 @@ def of_commit(repo: Path, commit: str) -> Tree:
 
 
 def of_index(repo: Path) -> Tree:
-    return Tree(repo, _versions(git.fields(repo, "ls-files", "--stage", "-z"), blob_column=1))
+    """What `git commit` would record."""
+    versions = _listed(repo)
+    empty = {path for path, version in versions.items() if version in EMPTY_BLOBS}
+    if empty:  # `git add -N` lists a file as empty, and a commit leaves it out.
+        nothing = _EMPTY_TREES[EMPTY_BLOBS.index(versions[min(empty)])]
+        options = ("--cached", "--ita-invisible-in-index", "--name-only", "-z")
+        for path in empty.difference(git.fields(repo, "diff-index", *options, nothing, "--")):
+            del versions[path]
+    return Tree(repo, versions)
+
+
+def _listed(repo: Path) -> dict[str, str]:
+    return _versions(git.fields(repo, "ls-files", "--stage", "-z"), blob_column=1)
 
 
 def of_work_tree(location: Location, changed: list[tuple[str, str]]) -> Tree:
@@ -89,7 +105,7 @@ def of_work_tree(location: Location, changed: list[tuple[str, str]]) -> Tree:
     repo = location.repo
     if not location.git_dir:
         return Tree(repo, stamps(repo, walk(repo)))
-    versions = of_index(repo).versions
+    versions = _listed(repo)
     paths = [path for _, path in changed if versions.get(path) != SUBMODULE]
     for path in paths:
         versions.pop(path, None)

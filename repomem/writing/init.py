@@ -1,18 +1,18 @@
 """Create the memory folder, and the gates around it."""
 
 import os
-import shlex
 from pathlib import Path
 
 from repomem.entries.model import TYPES
 from repomem.formats import pre_commit as pre_commit_config
 from repomem.formats import workflow
-from repomem.repo import config
+from repomem.repo import commit_hook, config, history
 from repomem.repo.location import DEFAULT_ROOT, Location, in_project
 from repomem.writing import config_file, plan
 from repomem.writing.plan import Change
 
 ASSETS = Path(__file__).parent / "assets"
+_WORKFLOW = ".github/workflows/repomem.yml"
 _ABOUT_DOCUMENTS = (
     "`repomem init --documents` also checks and serves AGENTS.md, rule files and ADRs in place."
 )
@@ -31,33 +31,40 @@ def run(location: Location, *, pre_commit: bool, github: bool, documents: bool) 
     own_root = None if root == repo / DEFAULT_ROOT else location.folder
     advice = []
     if github:
-        text, note = workflow.render(own_root)
-        path = repo / ".github" / "workflows" / "repomem.yml"
-        wanted[path] = text.encode()
-        if note and not path.exists():
+        branch = history.default_branch(repo) if location.git_dir else None
+        text, note = workflow.render(own_root, branch)
+        wanted[repo / _WORKFLOW] = text.encode()
+        if (existing := location.read(_WORKFLOW, config.MAX_BYTES)) is None:
             advice.append(note)
+        elif b"merge_group" not in existing:
+            advice.append(workflow.NO_MERGE_QUEUE.format(_WORKFLOW))
     planned = [
         Change(location.label(p), None, data)
         for p, data in wanted.items()
         if not os.path.lexists(p)
     ]
     if pre_commit:
-        path = repo / ".pre-commit-config.yaml"
-        before = path.read_bytes() if path.exists() else None
-        command = "repomem validate --staged"
-        if own_root:
-            command += f" --root {shlex.quote(own_root)}"
-        if (after := pre_commit_config.add_hook(before or b"", command)) != before:
-            planned.append(Change(path.name, before, after))
-            advice.append("Run `pre-commit install` to switch the hook on in this clone.")
+        command = commit_hook.command(location)
+        planned += _with_hook(location, command)
+        if location.git_dir and not commit_hook.is_on(location):
+            advice.append(commit_hook.other_manager(location) or commit_hook.INSTALL)
     if not config.load(location).documents:
         if documents:
             planned.append(config_file.with_documents(location))
-        else:
+        elif planned:
             advice.append(_ABOUT_DOCUMENTS)
 
     plan.carry_out(location, planned)
     done = [change.summary for change in sorted(planned)]
     if not done:
-        return [f"{location.folder} is already set up."]
+        return [f"{location.folder} is already set up.", *advice]
     return [*done, *advice, 'Next: repomem new decision "Your first decision" --path "src/**"']
+
+
+def _with_hook(location: Location, command: str) -> list[Change]:
+    file = location.repo / commit_hook.PRE_COMMIT_CONFIG
+    before = file.read_bytes() if file.exists() else None
+    source = workflow.installed_from()
+    url = f"https://github.com/{source.repository}" if source else "URL"
+    after = pre_commit_config.add_hook(before or b"", command, url)
+    return [Change(file.name, before, after)] if after != before else []

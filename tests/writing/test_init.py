@@ -59,3 +59,37 @@ def test_init_switches_documents_on_and_keeps_the_rest(repo, before, after):
 
 def test_plain_init_mentions_documents(repo):
     assert "init --documents" in repo.run("init").output
+
+
+@pytest.mark.parametrize(
+    ("file", "advice"),
+    [
+        ("other", "Run `pre-commit install`"),
+        (".husky/pre-commit", "put `repomem validate --staged` in .husky/pre-commit"),
+        ("lefthook.yml", "`run: repomem validate --staged` in lefthook.yml"),
+        ("tools/hooks/commit-msg", "put `repomem validate --staged` in tools/hooks/pre-commit"),
+    ],
+)
+def test_init_says_how_to_switch_the_hook_on(repo, file, advice):
+    repo.write(file)
+    if file.startswith("tools"):
+        repo.git("config", "core.hooksPath", "tools/hooks")
+    said = repo.run("init", "--pre-commit").output
+    assert advice in said
+    assert ("pre-commit install" in said) == (file == "other")
+
+
+def test_the_workflow_runs_in_a_merge_queue_and_on_the_default_branch(repo):
+    repo.git("update-ref", "refs/remotes/origin/trunk", repo.commit())
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
+    repo.run("init", "--github")
+    triggers = yaml.load(repo.read(".github/workflows/repomem.yml"), yaml.BaseLoader)["on"]
+    assert "merge_group" in triggers
+    assert triggers["push"]["branches"] == ["main", "master", "trunk"]
+
+
+def test_init_keeps_a_workflow_that_would_stall_a_merge_queue_and_says_so(repo):
+    repo.run("init")
+    file = repo.write(".github/workflows/repomem.yml", "on: pull_request\n")
+    assert "needs `merge_group:`" in repo.run("init", "--github").output
+    assert file.read_text() == "on: pull_request\n"

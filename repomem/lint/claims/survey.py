@@ -12,6 +12,7 @@ from repomem.entries.model import ClaimKind, Record
 from repomem.findings import Finding
 from repomem.lint.claims.rules import SKIPPED
 from repomem.repo import git, trees
+from repomem.repo.bases import SHALLOW
 from repomem.repo.location import DEFAULT_ROOT, Location, is_partial_clone
 from repomem.repo.trees import Tree
 from repomem.store import stale
@@ -19,7 +20,6 @@ from repomem.store.view import View
 
 _NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
 _NEED_OLD_FILES |= dict.fromkeys(("value", "version"), "changed-value")
-SHALLOW = "this clone is shallow; check out with `fetch-depth: 0`, or run `git fetch --unshallow`"
 
 _CLAIMS = {*get_args(ClaimKind), "file", "import"}
 
