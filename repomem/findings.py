@@ -78,6 +78,8 @@ class Finding:
     """Whether it is at most a warning, whatever the level of its rule."""
     since: str = field(default="", repr=False)
     """The day of `commit`."""
+    is_foldable: bool = field(default=False, repr=False)
+    """Whether `--fix` mends it by folding its file, an amendment, into the original."""
 
     def __post_init__(self) -> None:
         if not self.end_line:
@@ -86,7 +88,7 @@ class Finding:
 
     @property
     def fixable(self) -> bool:
-        return self.fix is not None
+        return self.fix is not None or self.is_foldable
 
     @property
     def explanation(self) -> str:

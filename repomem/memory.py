@@ -193,6 +193,32 @@ class Memory:
         fields |= {"when": when, "source": source, "priority": priority, "checks": checks}
         return plan.commit(self._store, drafts.revise, id, fields, body)
 
+    def amend(
+        self,
+        id: str,
+        reason: str,
+        edits: Sequence[Mapping[str, str]] = (),
+        *,
+        type: str | None = None,
+        title: str | None = None,
+        body: str | None = None,
+        tags: Sequence[str] | None = None,
+        related_paths: Sequence[str] | None = None,
+        supersedes: str | None = None,
+        scope: str | None = None,
+        when: str | None = None,
+        source: str | None = None,
+        priority: str | None = None,
+        checks: Sequence[Mapping[str, Any]] | None = None,
+    ) -> results.Proposed:
+        """Propose a change to an accepted entry. An edit puts its `new` text in place of `old`."""
+        from repomem.writing import amendments, plan
+
+        fields: dict[str, Any] = {"type": type, "title": title, "scope": scope, "tags": tags}
+        fields |= {"related_paths": related_paths, "supersedes": supersedes}
+        fields |= {"when": when, "source": source, "priority": priority, "checks": checks}
+        return plan.commit(self._store, amendments.amend, id, reason, edits, fields, body)
+
     def discard(self, id: str) -> results.Changed:
         """Delete a draft."""
         from repomem.writing import drafts, plan
@@ -200,10 +226,10 @@ class Memory:
         return plan.commit(self._store, drafts.discard, id)
 
     def accept(self, *ids: str) -> list[results.Changed]:
-        """Accept entries, and deprecate those that they supersede."""
-        from repomem.writing import lifecycle, plan
+        """Accept entries, deprecate those that they supersede, and fold amendments in."""
+        from repomem.writing import accepting, plan
 
-        return plan.commit(self._store, lifecycle.accept, ids)
+        return plan.commit(self._store, accepting.accept, ids)
 
     def verify(self, *ids: str) -> list[results.Changed]:
         """Record that entries were checked against the code today."""

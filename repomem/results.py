@@ -29,6 +29,7 @@ class Hit(TypedDict):
     """In a timeline."""
     when: NotRequired[str]
     superseded_by: NotRequired[str]
+    amends: NotRequired[str]
     warnings: NotRequired[list[str]]
 
 
@@ -134,6 +135,9 @@ class EntryChange(TypedDict):
     text: NotRequired[str]
     """The whole entry, where it is new to the reviewer or was a draft."""
     diff: NotRequired[str]
+    """Against its earlier version, or else against the entry that it amends or supersedes."""
+    amends: NotRequired[str]
+    amend_reason: NotRequired[str]
     checks: NotRequired[list[CheckDebt]]
     """Where its checks are not yet enforced at the base."""
 

@@ -55,7 +55,9 @@ def hits(reply: Hits, output: str, *, snippets: bool = True) -> None:
         return
     for hit in reply["results"]:
         status = styled(hit["status"], STATUS_COLOURS[hit["status"]])
-        if "superseded_by" in hit:
+        if "amends" in hit:
+            status += printable(f", amends {hit['amends']}")
+        elif "superseded_by" in hit:
             status += printable(f", superseded by {hit['superseded_by']}")
         title = printable(one_line(hit["title"]))
         date = f"{hit['date']}  " if "date" in hit else ""

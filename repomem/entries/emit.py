@@ -40,7 +40,7 @@ def _pairs(mapping: Mapping[str, Any]) -> list[str]:
 
 def after_key(value: Value, indent: str = "") -> str:
     """What follows `key:`. Lists get a line an item, which keeps later diffs small."""
-    if isinstance(value, str) or not value:
+    if not isinstance(value, list | tuple) or not value:
         return " " + flow(value)
     items = (_pairs(item) if isinstance(item, Mapping) and item else [flow(item)] for item in value)
     return "".join(f"\n{indent}  - " + f"\n{indent}    ".join(lines) for lines in items)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import frontmatter
 from frontmatter.default_handlers import BaseHandler
 
+from repomem.base import schemas
 from repomem.base.text import splice
 from repomem.entries import emit, nodes, repair
 from repomem.entries.nodes import Node, ReadError
@@ -77,6 +78,18 @@ def body_of(text: str) -> str:
         return split(text).body
     except ReadError:
         return text
+
+
+def stray_fields(body: str) -> list[str]:
+    """The fields of an entry that a second block at the top of its body gives, if it has one."""
+    try:
+        source = split(body).source
+    except ReadError:
+        return []
+    # Prose between two rules may well have a line that starts with "Status:".
+    is_yaml = all(re.match(r"[\w-]+ *:|[\s#-]|$", line) for line in source.split("\n"))
+    known = schemas.load("entry")["properties"]
+    return [name for name in loose_fields(source) if name in known] if is_yaml else []
 
 
 def parse(text: str) -> ParsedFile:

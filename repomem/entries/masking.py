@@ -14,6 +14,8 @@ def masked(record: Record) -> Record:
         flaws=tuple(map(_finding, record.flaws)),
         mentions=tuple(map(_mention, record.mentions)),
         checks=tuple(c._replace(fields=_value(c.fields)) for c in record.checks),
+        amends=_value(record.amends),
+        amend_reason=_value(record.amend_reason),
         set_aside=_value(record.set_aside),
     )
 

@@ -11,6 +11,7 @@ from repomem.repo import libraries
 TYPES = ("decision", "convention", "limitation", "learning", "context")
 STATUSES = ("draft", "accepted", "deprecated")
 PRIORITIES = ("high", "normal", "low")
+AMENDMENT_FIELDS = ("amends", "amend_reason", "amend_base")
 
 MAX_ENTRY_BYTES = 1 << 20
 DOCUMENTS = libraries.DOCUMENTS
@@ -137,6 +138,9 @@ class Record(NamedTuple):
     is_empty: bool = False
     folder: str = ""
     """The top folder of the memory folder that holds the file, if any."""
+    amends: str | None = None
+    """The id of the entry that this is a changed copy of, and is to be folded into."""
+    amend_reason: str = ""
     checks: tuple[Check, ...] = ()
     passages: tuple[str, ...] = ()
     """The body as it is pushed to agents."""

@@ -21,12 +21,12 @@ from repomem.entries import (
 )
 from repomem.entries.frontmatter import ParsedFile
 from repomem.entries.masking import masked
-from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Ignores, Mention, Record
+from repomem.entries.model import AMENDMENT_FIELDS, MAX_ENTRY_BYTES, Entry, Ignores, Mention, Record
 from repomem.entries.nodes import Node, ReadError
 from repomem.findings import Finding, Span
 
 _ESSENTIAL_FIELDS = ("type", "title", "date", "status")
-_PLACED_FIELDS = (*_ESSENTIAL_FIELDS, "last_verified", "supersedes", "superseded_by")
+_PLACED_FIELDS = (*_ESSENTIAL_FIELDS, "last_verified", "supersedes", "superseded_by", "amends")
 _UNSAFE_TO_SERVE = ("conflict-marker", "hidden-text")
 
 
@@ -104,12 +104,16 @@ def _read_entry(record: Record, file: ParsedFile, team: Mapping[str, Any]) -> Re
     is_empty = markdown.says_nothing(body)
     sketch = () if is_empty else likeness.sketch(body)
     record = record._replace(mentions=mentions, sketch=sketch, is_empty=is_empty)
+    record = record._replace(amends=valid.get("amends"), amend_reason=valid.get("amend_reason", ""))
+    # A team's schema describes entries, and these fields are gone once an amendment is folded in.
+    lasting = {name: value for name, value in values.items() if name not in AMENDMENT_FIELDS}
     flaws = (
         *record.flaws,
         *_escaped_hazards(record, file),
         *_spelling(record.path, file, respellings),
-        *_violations(record.path, file, [*violations, *schema.team_violations(values, team)]),
+        *_violations(record.path, file, [*violations, *schema.team_violations(lasting, team)]),
         *_bad_globs(record),
+        *_second_frontmatter(record.path, body, body_line),
     )
 
     found, globs_checked, bad = checks.read(
@@ -130,7 +134,7 @@ def _entry(record: Record, values: dict[str, Any], body: str) -> Entry:
     for name, value in values.items():
         if name.startswith("x-"):
             known["extra"][name] = value
-        else:
+        elif name not in AMENDMENT_FIELDS:
             known[name] = tuple(value) if isinstance(value, list) else value
     return Entry(id=record.id or "", path=record.path, body=body, **known)
 
@@ -177,6 +181,13 @@ def _violations(path: str, file: ParsedFile, violations: list[Violation]) -> Ite
         key, node = Node(file.fields, fence, fence + 3).find(where)
         at, name = _span(file, key if is_about_key else node), str(where[0]) if where else ""
         yield findings.at(path, at, message, hint, rule="schema", token=name)
+
+
+def _second_frontmatter(path: str, body: str, line: int) -> Iterator[Finding]:
+    if names := frontmatter.stray_fields(body):
+        message = f"the body starts with a second frontmatter, whose `{names[0]}` is read as text"
+        at, hint = Span(line, 1, line, 4), "move its fields into the first, and remove it"
+        yield findings.at(path, at, message, hint, rule="frontmatter", is_mild=True)
 
 
 def _bad_globs(record: Record) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from repomem.entries.model import Record
 _SAME: tuple[Callable[[Record], str | None], ...] = (
     lambda record: record.path,
     lambda record: record.id,
-    lambda record: record.entry.title if record.entry else None,
+    lambda record: record.entry.title if record.entry and not record.amends else None,
 )
 
 

@@ -86,7 +86,10 @@ class Corpus:
 
     @cached_property
     def relations(self) -> list[Relations]:
-        return [Relations(e.id, e.status, e.supersedes, e.superseded_by) for _, e in self.entries]
+        return [
+            Relations(e.id, e.status, e.supersedes, e.superseded_by, r.amends)
+            for r, e in self.entries
+        ]
 
     @cached_property
     def successors(self) -> dict[str, str]:

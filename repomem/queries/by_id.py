@@ -28,6 +28,8 @@ def get(
     reply["related_paths"] = by_path.globs_of(view, entry)
     if record.checks:
         reply["checks"] = [check.fields for check in record.checks]
+    if record.amends:
+        reply |= {"amends": record.amends, "amend_reason": record.amend_reason}
     if newer := view.successor(entry.id):
         reply["superseded_by"] = newer
     doubts = warnings.of(view, record)

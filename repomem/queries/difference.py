@@ -1,9 +1,11 @@
 """What happened to an entry between two of its versions."""
 
+import difflib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from repomem.entries.model import Entry, Record
+from repomem.entries import emit
+from repomem.entries.model import PRIORITIES, Entry, Record
 
 
 def kind(old: Record | None, new: Record | None) -> str:
@@ -15,16 +17,46 @@ def kind(old: Record | None, new: Record | None) -> str:
     return "edited"
 
 
+def text(record: Record) -> str:
+    """A whole entry as a reviewer reads it."""
+    return "\n".join(_lines(record))
+
+
+def diff(old: Record, new: Record) -> str:
+    lines = difflib.unified_diff(_lines(old), _lines(new), n=1, lineterm="")
+    return "\n".join(list(lines)[2:])
+
+
+def _lines(record: Record) -> list[str]:
+    entry = record.entry
+    assert entry
+    usual = {("scope", "project"), ("priority", "normal")}
+    fields = [
+        f"{name}: {', '.join(value) if isinstance(value, tuple) else value}"
+        for name, value in (vars(entry) | dict(entry.extra)).items()
+        if value and name not in ("id", "path", "body", "extra") and (name, str(value)) not in usual
+    ]
+    if record.checks:
+        fields += f"checks:{emit.after_key([check.fields for check in record.checks])}".split("\n")
+    return [*fields, "", *entry.body.split("\n")]
+
+
+def demotion(before: Entry, after: Entry) -> Iterator[str]:
+    if PRIORITIES.index(after.priority) > PRIORITIES.index(before.priority):
+        yield f"lowers the priority from {before.priority} to {after.priority}"
+
+
 def flags(old: Record | None, new: Record | None) -> Iterator[str]:
     """What a reviewer must not miss, because it changes what agents trust or hides findings."""
     before, after = old.entry if old else None, new.entry if new else None
-    if before and before.status == "accepted":
+    if old and before and before.status == "accepted" and not old.amends:
         if not after:
             yield "makes an accepted entry unreadable" if new else "deletes an accepted entry"
         elif after.status == "draft":
             yield "turns an accepted entry back into a draft"
         if after and _content(before) != _content(after):
             yield "changes accepted text"
+            yield from demotion(before, after)
     if after:
         yield from _status_flags(before, after)
     for rule, token in sorted(_ignores(new) - _ignores(old)):

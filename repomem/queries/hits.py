@@ -49,6 +49,8 @@ def _hit(view: View, record: Record, terms: Sequence[str]) -> Hit:
     }
     if entry.when:
         hit["when"] = one_line(entry.when)
+    if record.amends:
+        hit["amends"] = record.amends
     if newer := view.successor(entry.id):
         hit["superseded_by"] = newer
     if found := warnings.of(view, record):

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from repomem.base import globs, secrets
 from repomem.base.text import decode
-from repomem.entries import emit, renames
+from repomem.entries import renames
 from repomem.entries.model import MAX_ENTRY_BYTES, Record
 from repomem.errors import UsageError
 from repomem.findings import Finding
@@ -15,7 +15,7 @@ from repomem.lint import engine
 from repomem.lint.corpus import Corpus
 from repomem.lint.policy import Policy
 from repomem.lint.rules import RULES
-from repomem.queries import by_path, checks, difference
+from repomem.queries import by_path, checks, difference, preview
 from repomem.repo import bases, config, git, history, trees
 from repomem.repo.config import Config
 from repomem.repo.history import Change
@@ -101,25 +101,11 @@ def _versions(view: View, changes: list[Change], before: Tree) -> _Versions:
     return deleted + [(paired.get(record.path), record) for record in new]
 
 
-def _check_flags(corpus: Corpus, before: Record | None, after: Record | None) -> Iterator[str]:
-    """Superseding an entry switches its checks off without touching its file."""
-    in_force = after if after and after.status == "accepted" and corpus.is_live(after) else None
-    if before and before.checks and before.status == "accepted":
-        yield from checks.weakenings(before, in_force, corpus.present.files)
-    older = after and after.entry and after.entry.supersedes
-    was_replacing = (
-        before and before.entry and before.status == "accepted" and before.entry.supersedes == older
-    )
-    if older and not was_replacing and (replaced := corpus.named(older)) and replaced.checks:
-        for flag in checks.weakenings(replaced, after, corpus.present.files):
-            yield f"in superseding {older}, {flag}"
-
-
 def _entries(corpus: Corpus, versions: _Versions) -> Iterator[EntryChange]:
     for before, after in versions:
         record = after or before
         assert record
-        flags = [*difference.flags(before, after), *_check_flags(corpus, before, after)]
+        flags = [*difference.flags(before, after), *_weakened_checks(corpus, before, after)]
         if record.id is None and not flags:
             continue
         change: EntryChange = {
@@ -132,37 +118,49 @@ def _entries(corpus: Corpus, versions: _Versions) -> Iterator[EntryChange]:
         }
         if before and after and before.id and before.id != after.id:
             change["renamed_from"] = before.id
+        if record.amends:
+            change["amends"], change["amend_reason"] = record.amends, record.amend_reason
         if after and after.entry:
-            if before and before.entry and before.entry.status != "draft":
-                lines = difflib.unified_diff(_lines(before), _lines(after), n=1, lineterm="")
-                change["diff"] = "\n".join(list(lines)[2:])
-            else:
-                change["text"] = "\n".join(_lines(after))
-            is_as_enforced = (
-                before and before.status == "accepted" and _demands(before) == _demands(after)
-            )
-            if after.checks and after.status != "deprecated" and not is_as_enforced:
-                change["checks"], problems = checks.debts(corpus.view, corpus.present, [after])
-                flags += problems
+            _add_content(change, corpus, before, after)
         yield change
+
+
+def _weakened_checks(corpus: Corpus, before: Record | None, after: Record | None) -> Iterator[str]:
+    in_force = after if after and after.status == "accepted" and corpus.is_live(after) else None
+    if before and before.checks and before.status == "accepted" and not before.amends:
+        yield from checks.weakenings(before, in_force, corpus.present.files)
+
+
+def _add_content(change: EntryChange, corpus: Corpus, before: Record | None, after: Record) -> None:
+    assert after.entry
+    reviewed = before.entry if before and before.status != "draft" and not before.amends else None
+    if before and reviewed:
+        change["diff"] = difference.diff(before, after)
+    else:
+        change["text"] = difference.text(after)
+    if after.status == "deprecated":
+        return
+    effect = preview.preview(corpus.view, corpus.present, after)
+    if not reviewed and effect.diff:
+        change["diff"] = effect.diff
+    # Superseding an entry switches its checks off without touching its file.
+    if (
+        not reviewed
+        or reviewed.status != "accepted"
+        or reviewed.supersedes != after.entry.supersedes
+    ):
+        change["flags"] += effect.warnings
+    enforced = effect.before if after.amends else before
+    is_as_enforced = (
+        enforced and enforced.status == "accepted" and _demands(enforced) == _demands(after)
+    )
+    if after.checks and not is_as_enforced:
+        change["checks"], problems = checks.debts(corpus.view, corpus.present, [after])
+        change["flags"] += problems
 
 
 def _demands(record: Record) -> list[object]:
     return [(check.fields, check.globs) for check in record.checks]
-
-
-def _lines(record: Record) -> list[str]:
-    entry = record.entry
-    assert entry
-    usual = {("scope", "project"), ("priority", "normal")}
-    fields = [
-        f"{name}: {', '.join(value) if isinstance(value, tuple) else value}"
-        for name, value in (vars(entry) | dict(entry.extra)).items()
-        if value and name not in ("id", "path", "body", "extra") and (name, str(value)) not in usual
-    ]
-    if record.checks:
-        fields += f"checks:{emit.after_key([check.fields for check in record.checks])}".split("\n")
-    return [*fields, "", *entry.body.split("\n")]
 
 
 def _applies(view: View, changed: list[str]) -> Iterator[Applies]:

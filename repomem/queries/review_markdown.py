@@ -80,11 +80,14 @@ def _summary(entry: EntryChange) -> str:
     facts = entry["status"]
     if "renamed_from" in entry:
         facts += f", renamed from {_code(entry['renamed_from'])}"
-    return f"**{entry['change']}** {_code(entry['id'])} ({facts}) {_prose(entry['title'])}"
+    if "amends" in entry:
+        facts += f", amends {_code(entry['amends'])}"
+    reason = f": {_prose(why)}" if (why := entry.get("amend_reason")) else ""
+    return f"**{entry['change']}** {_code(entry['id'])} ({facts}) {_prose(entry['title'])}{reason}"
 
 
 def _text(entry: EntryChange) -> str:
-    text = entry.get("text") or entry.get("diff")
+    text = entry.get("diff") or entry.get("text")
     only_retires = entry["change"] == "deprecated" and "changes accepted text" not in entry["flags"]
     if not text or only_retires:
         return ""

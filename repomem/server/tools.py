@@ -82,10 +82,15 @@ _FIELDS = {
         "delete]), changes_with (globs). paths defaults to related_paths",
     },
 }
-
-
-def _undescribed(schema: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in schema.items() if key != "description"}
+_CHANGED_FIELDS = {
+    name: {key: value for key, value in field.items() if key != "description"}
+    for name, field in _FIELDS.items()
+}
+_EDITS = {
+    "type": "array",
+    "items": {"type": "object", "properties": {"old": text(), "new": text()}},
+    "description": "Each old must occur once in the body",
+}
 
 
 def _for_path(
@@ -155,12 +160,20 @@ TOOLS = (
     ),
     Tool(
         "revise_draft",
-        "Change the given fields of a draft. Call it to correct a proposal or clear its warnings. "
-        "To change an accepted entry, propose one that supersedes it.",
+        "Change the given fields of a draft. Call it to correct a proposal or clear its warnings.",
         Memory.revise,
-        {"id": text(), **{name: _undescribed(field) for name, field in _FIELDS.items()}},
+        {"id": text(), **_CHANGED_FIELDS},
         ("id",),
         "changes",
+    ),
+    Tool(
+        "amend_memory",
+        "Propose a correction to an accepted entry, as a draft that people review as a diff. Call "
+        "it when a detail is wrong or missing. If the point itself changed, supersede the entry.",
+        Memory.amend,
+        {"id": text(), "reason": text(), "edits": _EDITS, **_CHANGED_FIELDS},
+        ("id", "reason"),
+        "adds",
     ),
     Tool(
         "deprecate_memory",

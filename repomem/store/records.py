@@ -31,12 +31,13 @@ CREATE INDEX IF NOT EXISTS files_set_aside ON files (path) WHERE set_aside != ''
 CREATE TABLE IF NOT EXISTS entries (
     file INTEGER PRIMARY KEY, id TEXT, type TEXT, title TEXT, status TEXT, priority INTEGER,
     date TEXT, scope TEXT COLLATE NOCASE, tags TEXT, supersedes TEXT, superseded_by TEXT,
-    library TEXT, source TEXT, replaced_by TEXT
+    library TEXT, source TEXT, amends TEXT, replaced_by TEXT
 );
 CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
 CREATE INDEX IF NOT EXISTS entries_superseding ON entries (supersedes) WHERE supersedes NOT NULL;
 CREATE INDEX IF NOT EXISTS entries_superseded ON entries (superseded_by)
     WHERE superseded_by NOT NULL;
+CREATE INDEX IF NOT EXISTS entries_amending ON entries (amends) WHERE amends NOT NULL;
 CREATE INDEX IF NOT EXISTS entries_replaced ON entries (replaced_by) WHERE replaced_by NOT NULL;
 CREATE INDEX IF NOT EXISTS entries_sources ON entries (source) WHERE source NOT NULL;
 CREATE TABLE IF NOT EXISTS globs (file INTEGER, anchor TEXT, patterns TEXT);
@@ -102,6 +103,7 @@ def _in_library(record: Record, library: Library) -> Record:
         check._replace(globs=from_root(check.globs), companions=from_root(check.companions))
         for check in record.checks
     )
+    record = record._replace(amends=record.amends and library.qualify(record.amends))
     return record._replace(
         id=entry_id, checks=checks, entry=entry, mentions=tuple(map(rebased, record.mentions))
     )
@@ -186,12 +188,12 @@ def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int
     if not entry:
         return
     db.execute(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
         (
             *(file, entry.id, entry.type, entry.title, entry.status),
             *(PRIORITIES.index(entry.priority), entry.date, entry.scope),
             json.dumps(list(dict.fromkeys(tag.lower() for tag in entry.tags))),
-            *(entry.supersedes, entry.superseded_by, library.name, entry.source),
+            *(entry.supersedes, entry.superseded_by, library.name, entry.source, record.amends),
         ),
     )
     if targets := {m.text for m in record.mentions if m.kind in ("link", "embed", "file")}:
@@ -221,11 +223,12 @@ def mark_replaced(db: sqlite3.Connection) -> None:
 
 
 def relations(db: sqlite3.Connection) -> list[Relations]:
-    """Of every entry that supersedes another, or is said to."""
+    """Of every entry that supersedes or amends another, or is said to."""
     rows = db.execute(
-        "SELECT id, status, supersedes, superseded_by FROM entries WHERE id IN ("
+        "SELECT id, status, supersedes, superseded_by, amends FROM entries WHERE id IN ("
         " SELECT id FROM entries WHERE supersedes NOT NULL"
         " UNION ALL SELECT id FROM entries WHERE superseded_by NOT NULL"
+        " UNION ALL SELECT id FROM entries WHERE amends NOT NULL"
         " UNION ALL SELECT superseded_by FROM entries WHERE superseded_by NOT NULL)"
     )
     return list(map(Relations._make, rows))

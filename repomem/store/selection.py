@@ -113,8 +113,9 @@ def type_counts(view: View, where: Filter) -> dict[str, int]:
 
 
 def titles(view: View, library: str) -> Iterable[tuple[str, str, str]]:
-    """The id, status and title of each of a library's entries."""
-    return view.db.execute("SELECT id, status, title FROM entries WHERE library = ?", (library,))
+    """The id, status and title of each of a library's entries, apart from amendments."""
+    query = "SELECT id, status, title FROM entries WHERE library = ? AND amends IS NULL"
+    return view.db.execute(query, (library,))
 
 
 def by_anchor(

@@ -3,10 +3,11 @@
 import json
 import os
 import sqlite3
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from repomem.base.text import did_you_mean, one_line
-from repomem.entries.model import Entry, Record
+from repomem.base.text import blob_id, did_you_mean, one_line
+from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
 from repomem.entries.superseding import Relations
 from repomem.errors import NotFoundError, RefusedError
 from repomem.repo.config import Config
@@ -22,6 +23,8 @@ class View(NamedTuple):
     location: Location
     config: Config
     libraries: Libraries
+    unsaved: Mapping[str, bytes] = {}
+    """By path, the content of records that are only about to be written."""
 
     @property
     def is_private(self) -> bool:
@@ -40,6 +43,16 @@ class View(NamedTuple):
         return records.parse(
             self.libraries.holding(path), path, data, (config or self.config).schemas
         )
+
+    def content(self, record: Record) -> bytes:
+        """The bytes that a record was read from."""
+        if record.path in self.unsaved:
+            return self.unsaved[record.path]
+        with open(self.location.repo / record.path, "rb") as stream:
+            data = stream.read(MAX_ENTRY_BYTES + 1)
+        if blob_id(data) != record.digest:
+            raise RefusedError(f"{record.path} was changed by someone else meanwhile; try again")
+        return data
 
     def files(self, numbers: list[int]) -> list[Record]:
         """The whole records of the given files, in the given order."""

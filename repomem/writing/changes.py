@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from repomem.base import secrets
-from repomem.base.text import apply_edits, blob_id, decode
-from repomem.entries import emit, frontmatter, nodes
-from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.base.text import apply_edits, decode, position
+from repomem.entries import amending, emit, frontmatter, nodes
+from repomem.entries.model import Entry, Record
 from repomem.entries.nodes import ReadError
 from repomem.errors import RefusedError, UsageError
-from repomem.findings import Finding, identity
+from repomem.findings import Edit, Finding, identity
 from repomem.lint import engine
 from repomem.lint.corpus import Corpus
 from repomem.lint.policy import Policy, can_refuse_a_write
@@ -46,20 +46,11 @@ def editable(view: View, entry_id: str) -> tuple[Record, Entry]:
     return record, record.entry
 
 
-def content(view: View, record: Record) -> bytes:
-    """The bytes that a record was read from."""
-    with open(view.location.repo / record.path, "rb") as stream:
-        data = stream.read(MAX_ENTRY_BYTES + 1)
-    if blob_id(data) != record.digest:
-        raise RefusedError(f"{record.path} was changed by someone else meanwhile; try again")
-    return data
-
-
 def edit(
     view: View, record: Record, fields: Mapping[str, emit.Value | None], body: str | None = None
 ) -> Change:
     """Set fields (None removes one) and perhaps the body, changing no other line."""
-    before = after = content(view, record)
+    before = after = view.content(record)
     for name, value in fields.items():
         if name.startswith("supersede") and isinstance(value, str):
             value = view.libraries.holding(record.path).local(value)
@@ -76,8 +67,16 @@ def edit(
         if not _reads_back(after, name, value):
             raise RefusedError(f"cannot change `{name}` alone in {record.path}; edit it by hand")
     if body is not None:
-        after = apply_edits(after, [frontmatter.set_body(frontmatter.parse(decode(after)), body)])
+        after = apply_edits(after, _body_edits(frontmatter.parse(decode(after)), body))
     return Change(record.path, before, after)
+
+
+def _body_edits(file: frontmatter.ParsedFile, body: str) -> list[Edit]:
+    if not (old := file.body.lstrip("\n")).strip():
+        return [frontmatter.set_body(file, body)]
+    first, _ = position(file.text, len(file.text) - len(old))
+    hunks = amending.hunks(old.rstrip().split("\n"), body.split("\n"))
+    return [Edit(first + start, stop - start, lines) for start, stop, lines in hunks]
 
 
 def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
@@ -90,14 +89,18 @@ def _reads_back(data: bytes, name: str, value: emit.Value | None) -> bool:
     return bool((field[1].data() if field else None) == meant)
 
 
-def check(view: View, change: Change, old: Record | None = None) -> tuple[Record, list[Finding]]:
+def check(
+    view: View, change: Change, old: Record | None = None, *, is_unreviewed: bool = True
+) -> tuple[Record, list[Finding]]:
     """Refuse a change that brings a new error. Give the record it makes, and its findings."""
     assert change.after is not None
-    new, policy = view.parse(change.path, change.after), Policy(view.config, is_unreviewed=True)
-    rules = [rule for rule in RULES.values() if rule.id not in ("draft", "violation")]
-    found = findings_of(
-        view, [new], policy, rules, old.path if old else "", {new.path: change.after}
+    new, policy = (
+        view.parse(change.path, change.after),
+        Policy(view.config, is_unreviewed=is_unreviewed),
     )
+    rules = [rule for rule in RULES.values() if rule.id not in ("draft", "violation")]
+    gone = old.path if old and old.id != new.amends else ""  # An amendment leaves its original.
+    found = findings_of(view, [new], policy, rules, gone, {new.path: change.after})
     blocking = refusals(found)
     if blocking and old:
         known = findings_of(view, [old], policy, filter(can_refuse_a_write, rules))

@@ -3,24 +3,21 @@
 import datetime
 import json
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from repomem import results
-from repomem.base.text import choice, decode, one_line, unify_line_ends
+from repomem.base.text import choice, decode, unify_line_ends
 from repomem.entries import emit, frontmatter, ids
 from repomem.entries.model import MAX_ENTRY_BYTES, PRIORITIES, TYPES, Entry, Record
 from repomem.errors import RefusedError, UsageError
-from repomem.findings import Finding
 from repomem.lint.claims.present import Present
-from repomem.queries import by_words, checks
+from repomem.queries import checks, preview
 from repomem.repo import trees
 from repomem.repo.libraries import Library
-from repomem.results import Changed, Hit, Proposed
+from repomem.results import Changed, Proposed
 from repomem.store import selection
-from repomem.store.search import query
 from repomem.store.view import View
 from repomem.writing import changes, rename
 from repomem.writing.plan import Change, Plan
@@ -29,6 +26,10 @@ Given = Mapping[str, emit.Value | None]
 """Fields by name. None leaves one as it is; an empty value removes it."""
 
 _FIELD_ORDER = ("type", "title", "status", "date")
+_ARGUMENTS = (
+    *("type", "title", "tags", "related_paths", "supersedes"),
+    *("scope", "when", "source", "priority", "checks"),
+)
 
 
 def propose(view: View, given: Given, body: str | None, library: str | None) -> Plan[Proposed]:
@@ -41,40 +42,43 @@ def propose(view: View, given: Given, body: str | None, library: str | None) -> 
     _refuse_duplicate(view, home, fields["title"], besides=[fields.get("supersedes")])
     entry_id = ids.for_title(fields["title"], {home.local(taken).lower() for taken in view.ids()})
     path = f"{home.prefix}{fields['type']}s/{entry_id}.md"
-    text = _template_body(view, fields["type"]) if body is None else _tidy_body(body)
+    text = _template_body(view, fields["type"]) if body is None else tidy_body(body)
     change = Change(path, None, frontmatter.render(fields, text).encode())
-    return [change], _reply(view, "Saved as a draft", *changes.check(view, change))
+    return [change], reply(view, "Saved as a draft", change)
 
 
 def revise(view: View, entry_id: str, given: Given, body: str | None) -> Plan[Proposed]:
     record = rename.find_to_move(view, entry_id, str(given.get("type") or "").strip().lower())
-    entry = _draft(record, "propose a new entry that supersedes it")
+    entry = _draft(record, "amend it, or propose a new entry that supersedes it")
     home = changes.writable(view.libraries.holding(record.path))
-    fields = _tidy(given, view.location.repo / home.base)
+    fields = tidy_changes(view, record, given)
     if not fields and body is None:
         raise UsageError("give at least one field to change")
-    if isinstance(title := fields.get("title"), str):
-        _refuse_duplicate(view, home, title, [entry.id, fields.get("supersedes", entry.supersedes)])
-    text = None if body is None else _tidy_body(body)
+    text = None if body is None else tidy_body(body)
     move = rename.Move(view, record, home.local(entry.id), str(fields.get("type") or ""))
     if move.path == record.path:
         changes.editable(view, entry_id)
         planned = [changes.edit(view, record, fields, text)]
     else:
         planned = move.plan(fields, text)
-    return planned, _reply(view, "Revised the draft", *changes.check(view, planned[0], record))
+    return planned, reply(view, "Revised the draft", planned[0], record)
 
 
 def discard(view: View, entry_id: str) -> Plan[Changed]:
-    record, _ = changes.editable(view, entry_id)
-    entry = _draft(record, "deprecate it, which keeps the record")
+    record, entry = changes.editable(view, entry_id)
+    if not record.amends:  # Whatever its status, an amendment was never in force.
+        _draft(record, "deprecate it, which keeps the record")
     for other in view.relations():
-        if other.id != entry.id and entry.id in (other.supersedes, other.superseded_by):
+        if other.id != entry.id and entry.id in (
+            other.supersedes,
+            other.superseded_by,
+            other.amends,
+        ):
             raise RefusedError(f"`{other.id}` refers to `{entry.id}`; change that first")
     reply = Changed(
         status="discarded", id=entry.id, path=entry.path, message=f"Deleted {entry.path}."
     )
-    return [Change(record.path, changes.content(view, record), None)], reply
+    return [Change(record.path, view.content(record), None)], reply
 
 
 def _draft(record: Record, otherwise: str) -> Entry:
@@ -83,6 +87,17 @@ def _draft(record: Record, otherwise: str) -> Entry:
     if entry.status != "draft":
         raise RefusedError(f"`{entry.id}` is {entry.status}, not a draft; {otherwise}")
     return entry
+
+
+def tidy_changes(view: View, record: Record, given: Given) -> dict[str, emit.Value | None]:
+    """New values for an entry's fields, as they will be stored."""
+    assert record.entry
+    home = view.libraries.holding(record.path)
+    fields = _tidy(given, view.location.repo / home.base)
+    if isinstance(title := fields.get("title"), str):
+        replaced = fields.get("supersedes", record.entry.supersedes)
+        _refuse_duplicate(view, home, title, [record.id, record.amends, replaced])
+    return fields
 
 
 def _tidy(given: Given, base: Path) -> dict[str, emit.Value | None]:
@@ -120,9 +135,15 @@ def _from_base(glob: str, base: Path) -> str:
     return inside if "/" in inside.rstrip("/") else f"./{inside}"
 
 
-def _tidy_body(body: str) -> str:
+def tidy_body(body: str) -> str:
     changes.clean("body", body)
-    return unify_line_ends(body).lstrip("\n").rstrip()
+    text = unify_line_ends(body).removeprefix("\ufeff").lstrip("\n").rstrip()
+    if given := [name for name in frontmatter.stray_fields(text) if name in _ARGUMENTS]:
+        raise UsageError(
+            "the body starts with frontmatter; leave that out, and give "
+            f"{', '.join(f'`{name}`' for name in given)} beside the body"
+        )
+    return text
 
 
 def _template_body(view: View, entry_type: str) -> str:
@@ -137,66 +158,40 @@ def _refuse_duplicate(view: View, library: Library, title: str, besides: list[ob
     for entry_id, status, other in selection.titles(view, library.name):
         is_namesake = other.casefold().split() == wanted
         if is_namesake and entry_id not in besides and library.local(entry_id) not in besides:
-            remedy = "revise that draft" if status == "draft" else "name it in `supersedes`"
+            remedy = (
+                "revise that draft" if status == "draft" else "amend it, name it in `supersedes`"
+            )
             raise RefusedError(
                 f"duplicate: `{entry_id}` ({status}) already has this title; "
                 f"{remedy}, or choose another title"
             )
 
 
-def _reply(view: View, done: str, record: Record, findings: list[Finding]) -> Proposed:
-    entry = record.entry
+def reply(view: View, done: str, change: Change, old: Record | None = None) -> Proposed:
+    """Check a draft that is about to be written, and say what its author should know."""
+    record, findings = changes.check(view, change, old)
+    entry, present = record.entry, Present(trees.current(view.location))
     assert entry
-    similar = _similar(view, entry)
-    message = f"{done}. A person accepts it in review, with `repomem accept {entry.id}`."
-    if similar:
-        message += " Check that the similar entries do not already say this."
-    debts, problems = (
-        checks.debts(view, Present(trees.current(view.location)), [record])
-        if record.checks
-        else ([], [])
+    effect = preview.preview(
+        view._replace(unsaved={change.path: change.after or b""}), present, record
     )
+    message = f"{done}. A person accepts it in review, with `repomem accept {entry.id}`."
+    if record.amends:
+        message += f" Until then, `{record.amends}` is served as it is."
+    if effect.similar:
+        message += " Check that the similar entries do not already say this."
+    debts, problems = checks.debts(view, present, [record]) if record.checks else ([], [])
     message += "".join(f" The check {results.describe_debt(one)}." for one in debts)
-    reply: Proposed = {
+    proposed: Proposed = {
         "status": "draft",
         "id": entry.id,
         "path": entry.path,
         "message": message,
-        "similar": similar,
-        "warnings": [*changes.describe(findings), *_lost_paths(view, entry), *problems],
+        "similar": effect.similar,
+        "warnings": [*changes.describe(findings), *effect.warnings, *problems],
         "checks": debts,
         **results.skipped(view.set_aside()),
     }
     if not debts:
-        del reply["checks"]
-    return reply
-
-
-def _lost_paths(view: View, entry: Entry) -> Iterator[str]:
-    if not entry.supersedes or entry.related_paths:
-        return
-    for older in view.named(entry.supersedes):
-        if older.entry and older.entry.related_paths:
-            governed = one_line(", ".join(older.entry.related_paths))
-            yield (
-                f"`{older.id}` governs {governed}, and this entry has no `related_paths`: "
-                "once it is accepted, agents get neither for those files"
-            )
-
-
-def _similar(view: View, entry: Entry) -> list[Hit]:
-    """Of the best matches for the title, those that share much of their own title with it."""
-    own = _stems(entry.title)
-    by_words_alone = view._replace(config=replace(view.config, semantic_model=None))
-    found = by_words.search(by_words_alone, entry.title.replace('"', " "), selection.Filter(), 5)
-
-    def is_close(hit: Hit) -> bool:
-        other = _stems(hit["title"])
-        says_it_all = len(own) > 1 and own <= other | _stems(hit["snippet"])
-        return says_it_all or 5 * len(own & other) >= len(own) + len(other)
-
-    return [hit for hit in found["results"] if hit["id"] != entry.id and is_close(hit)][:3]
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in query.parse(text.replace('"', " ")).words if len(word) > 3}
+        del proposed["checks"]
+    return proposed

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from repomem.base.text import apply_edits
 from repomem.entries.model import MAX_ENTRY_BYTES
+from repomem.errors import RefusedError
 from repomem.findings import Finding
 from repomem.lint import engine
 from repomem.results import Report
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.writing import plan
+from repomem.writing import accepting, plan
 from repomem.writing.plan import Change, Plan
 
 # A line takes one fix at a time, so a line with several needs several rounds.
@@ -26,6 +28,11 @@ def fix(store: Store, check: Check, options: engine.Options) -> Report:
     report = store.run(check, options)
     fixable = {finding.path for finding in report.findings if finding.fixable}
     fixed: set[str] = set()
+    for finding in (finding for finding in report.findings if finding.is_foldable):
+        # One fold can rule out the next, which is then reported with the reason.
+        with suppress(RefusedError):
+            fixed.update(plan.commit(store, _fold, finding.path))
+    fixable |= fixed
     for _ in range(_MAX_ROUNDS):
         if not fixable or not (paths := plan.commit(store, _plan, check, options, fixable)):
             break
@@ -33,6 +40,11 @@ def fix(store: Store, check: Check, options: engine.Options) -> Report:
     if fixed:
         report = store.run(check, options)
     return replace(report, fixed=tuple(sorted(fixed)))
+
+
+def _fold(view: View, path: str) -> Plan[list[str]]:
+    planned, _ = accepting.accept(view, [record.id or "" for record in view.at([path])])
+    return planned, [change.path for change in planned]
 
 
 def _plan(view: View, check: Check, options: engine.Options, paths: set[str]) -> Plan[list[str]]:

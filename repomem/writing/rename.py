@@ -84,14 +84,14 @@ class Move:
         """The new file with the given changes, the files that refer to it, and the old file."""
         copy, existing = self.rewritten(self.record, fields, body).after, None
         for other in self.view.named(self.library.qualify(self.name)):
-            if other.path == self.path and changes.content(self.view, other) == copy:
+            if other.path == self.path and self.view.content(other) == copy:
                 existing = copy  # An earlier run got this far.
             elif other.path != self.record.path:
                 raise RefusedError(f"{other.path} already has the id `{self.name}`")
         return [
             Change(self.path, existing, copy),
             *(change for change in self.referrers() if change.after != change.before),
-            Change(self.record.path, changes.content(self.view, self.record), None),
+            Change(self.record.path, self.view.content(self.record), None),
         ]
 
     @property
@@ -106,7 +106,8 @@ class Move:
     def _may_refer(self, other: Record) -> bool:
         if entry := other.entry:
             old = {self.record.path, (self.record.id or "").casefold()}
-            named = [entry.supersedes, entry.superseded_by, *(m.text for m in other.mentions)]
+            named = [entry.supersedes, entry.superseded_by, other.amends]
+            named += (mention.text for mention in other.mentions)
             return any(text in old or text.casefold() in old for text in filter(None, named))
         if other.id is None and not other.set_aside:  # The links of a README are not recorded.
             return True
@@ -126,6 +127,8 @@ class Move:
         for field in "supersedes", "superseded_by":
             if record.entry and getattr(record.entry, field) == self.record.id:
                 fields = {field: self.name, **fields}
+        if record.amends == self.record.id:
+            fields = {"amends": self.name, **fields}
         change = changes.edit(self.view, record, fields, body)
         assert change.after is not None
         text = decode(change.after, "replace")

@@ -54,6 +54,7 @@ async def test_the_tool_list_is_small_and_honest(repo):
     assert {t.name for t in tools} - set(readers) == {
         "propose_memory",
         "revise_draft",
+        "amend_memory",
         "deprecate_memory",
     }
     async with serving(repo.path, "--read-only") as client:

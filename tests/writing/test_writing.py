@@ -255,3 +255,29 @@ def test_a_proposal_may_not_close_a_circle(repo):
     repo.entry("a", "![[zebra]]")
     with pytest.raises(RefusedError, match="embed-cycle"):
         repo.memory.propose("decision", "Zebra", "![[a]]")
+
+
+def test_a_superseded_entry_cannot_be_verified_whatever_its_status(repo):
+    repo.entry("old")
+    repo.entry("new", supersedes="old")
+    with pytest.raises(RefusedError, match="superseded by `new`"):
+        repo.memory.verify("old")
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff", "\r\n"])
+def test_a_body_with_frontmatter_of_its_own_is_refused(repo, start):
+    repo.entry("draft", status="draft")
+    body = f"{start}---\r\ntitle: Ropes: long\r\ntags:\r\n  - deck\r\n---\r\nCoil them."
+    with pytest.raises(UsageError, match="give `title`, `tags` beside the body"):
+        repo.memory.propose("learning", "Ropes", body)
+    with pytest.raises(UsageError, match="starts with frontmatter"):
+        repo.memory.revise("draft", body=body)
+
+
+def test_a_second_frontmatter_on_disk_is_a_warning_and_prose_between_rules_is_none(repo):
+    repo.entry("stacked", "---\ntags: [deck]\n---\nCoil them.")
+    repo.entry("ruled", "---\nStatus: agreed\nby the whole crew\n---\nStow them.")
+    repo.entry("fenced", "```\n---\ntitle: An example\n---\n```")
+    assert [(f.rule, f.severity, f.line) for f in repo.findings()] == [
+        ("frontmatter", "warning", 8)
+    ]

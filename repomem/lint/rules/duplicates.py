@@ -43,7 +43,7 @@ def duplicate_content(corpus: Corpus) -> Iterator[Finding]:
 def _likely_pairs(corpus: Corpus) -> Iterator[tuple[Record, Record]]:
     """Live entries that share at least half of their sketches."""
     buckets: dict[int, list[Record]] = defaultdict(list)
-    for record in filter(corpus.is_live, corpus.records):
+    for record in (r for r in corpus.records if corpus.is_live(r) and not r.amends):
         for shingle in record.sketch[:_BUCKETS]:
             buckets[shingle].append(record)
     for bucket in (bucket for bucket in buckets.values() if len(bucket) > 1):

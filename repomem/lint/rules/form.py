@@ -18,7 +18,8 @@ def frontmatter(record: Record) -> Iterator[Finding]:
 
     An entry starts with `---`, its fields, and `---`, and is saved as UTF-8. A key given twice, an
     open quote or a fence that never closes sets the entry aside. A value that only lacks quotes,
-    like `title: Cache: use Redis` or `- *.py`, is served as meant, and `--fix` quotes it.
+    like `title: Cache: use Redis` or `- *.py`, is served as meant, and `--fix` quotes it. A
+    second block of fields at the top of the body is only a warning.
     """
     yield from record.flaws_for("frontmatter")
 

@@ -37,14 +37,14 @@ def duplicate_id(corpus: Corpus) -> Iterator[Finding]:
 
 @rule("dangling-supersedes", "error", "memory", Example(field="supersedes: big-pool"))
 def dangling_supersedes(corpus: Corpus) -> Iterator[Finding]:
-    """`supersedes` or `superseded_by` names no entry.
+    """`supersedes`, `superseded_by` or `amends` names no entry.
 
     A superseded entry is the record of why things changed. Deprecate it; do not delete it.
     """
     restore = "restore it (deprecate entries rather than delete them), or drop this"
     for record, entry in corpus.entries:
         claims = {"supersedes": entry.supersedes, "superseded_by": entry.superseded_by}
-        for field, target in claims.items():
+        for field, target in (claims | {"amends": record.amends}).items():
             if target and target not in corpus.by_id and not _is_in_a_library(corpus, target):
                 message = f"`{field}` names `{target}`, which is not an entry"
                 hint = did_you_mean(target, corpus.by_id.keys() - {entry.id}) or restore
@@ -87,7 +87,7 @@ def superseded_still_live(corpus: Corpus) -> Iterator[Finding]:
     """
     for record, entry in corpus.entries:
         newer = corpus.by_id.get(corpus.successors.get(entry.id, ""))
-        if not newer or entry.status == "deprecated":
+        if not newer or entry.status == "deprecated" or record.amends:
             continue
         hint = f"run `repomem accept {newer.id}` to retire it"
         if newer.status == "deprecated":

@@ -1,0 +1,83 @@
+"""What accepting a draft would do. Its author, `review` and `accept --interactive` all ask here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repomem.base.text import one_line
+from repomem.entries import frontmatter, superseding
+from repomem.entries.model import Record
+from repomem.errors import RefusedError
+from repomem.lint import amendments
+from repomem.lint.claims.present import Present
+from repomem.queries import checks, difference, neighbours
+from repomem.results import Hit
+from repomem.store.view import View
+
+
+class Preview(NamedTuple):
+    before: Record | None
+    """The entry that it amends, else the one that it supersedes, if any."""
+    diff: str
+    """Against that entry."""
+    retires: list[str]
+    warnings: list[str]
+    """How it weakens memory, and what keeps it from being accepted."""
+    similar: list[Hit]
+
+
+def preview(view: View, present: Present, record: Record) -> Preview:
+    """The record must be whole, as `View.find` gives it."""
+    assert record.entry
+    before, after, warnings = None, record, []
+    if record.amends:
+        before = next((r for r in view.named(record.amends) if r.entry), None)
+        try:
+            after = _folded(view, record)
+        except RefusedError as refusal:
+            warnings.append(f"cannot be accepted: {refusal}")
+        if before:
+            warnings += _losses("amending", before, after, present)
+    older = replaced_by(view, after)
+    if before and before.entry:  # What the original replaced is no news.
+        older = [other for other in older if other.id != before.entry.supersedes]
+    for other in older:
+        warnings += _losses("superseding", other, after, present)
+    before = before or next(iter(older), None)
+    retires = [r.entry.id for r in older if r.entry and r.status != "deprecated"]
+    diff = difference.diff(before, after) if before else ""
+    return Preview(before, diff, retires, warnings, neighbours.of(view, present, record))
+
+
+def replaced_by(view: View, record: Record) -> list[Record]:
+    """The entries that it supersedes, whichever side says so. It need not be saved yet."""
+    assert record.entry
+    others = (relation for relation in view.relations() if relation.id != record.id)
+    ids = [older for newer, older, _ in superseding.pairs(others) if newer == record.id]
+    named = (view.named(i)[:1] for i in dict.fromkeys([record.entry.supersedes, *ids]) if i)
+    return [other for found in named for other in found if other.entry]
+
+
+def _folded(view: View, amendment: Record) -> Record:
+    original = amendments.original_of(view, amendment)
+    assert original.entry
+    fields, body = amendments.folded(view, original, [amendment])
+    kept = {name: getattr(original.entry, name) for name in ("status", "date", "last_verified")}
+    text = frontmatter.render(fields | {name: value for name, value in kept.items() if value}, body)
+    result = view.parse(original.path, text.encode())
+    if not result.entry:
+        raise RefusedError(f"`{original.id}` would be set aside, as {result.set_aside}")
+    return result
+
+
+def _losses(doing: str, before: Record, after: Record, present: Present) -> Iterator[str]:
+    assert before.entry and after.entry  # noqa: PT018
+    lost = [*difference.demotion(before.entry, after.entry)]
+    if before.checks:
+        lost += checks.weakenings(before, after, present.files)
+    yield from (f"in {doing} {before.id}, {loss}" for loss in lost)
+    if before.entry.related_paths and not after.entry.related_paths:
+        governed = one_line(", ".join(before.entry.related_paths))
+        yield (
+            f"`{before.id}` governs {governed}, and this entry has no `related_paths`: "
+            "once it is accepted, agents get neither for those files"
+        )
