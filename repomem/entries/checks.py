@@ -6,6 +6,7 @@ from typing import Any
 
 from repomem import findings
 from repomem.base import globs, secrets
+from repomem.base.comments import Comments
 from repomem.base.schemas import Violation
 from repomem.base.text import one_line, span
 from repomem.entries.frontmatter import ParsedFile
@@ -119,11 +120,8 @@ def _is_commented(check: Check, example: str, starts: list[int]) -> bool:
     """Whether that is so in every language that the check's globs name."""
     if not re.search(r"#|//|/\*|--|\"\"\"", example):  # Pygments is slow to load.
         return False
-    from repomem.base import comments
-
-    names = [
-        name
-        for name in globs.patterns_of(check.globs)
-        if not name.startswith("!") and "{" not in name
-    ]
-    return all(comments.among(name, example, starts) == set(starts) for name in names)
+    names = [name for name in globs.patterns_of(check.globs) if not name.startswith("!")]
+    if not all(re.search(r"\.\w+$", name) for name in names):
+        return False
+    languages = (Comments(name, example) for name in names)
+    return all(start in comments for comments in languages for start in starts)

@@ -146,7 +146,7 @@ class Corpus:
         verdict = gate.judge(self, demands) if self.bases else change.Verdict()
         if not self.bases:
             debts = debt.count(self.view, self.present, demands, verdict)
-            verdict.findings += [one.demand.summary(one.places) for one in debts if one.places]
+            verdict.findings += [d.demand.summary(d.first, d.violations) for d in debts if d.first]
         self.stalled.extend(verdict.stalled)
         return verdict
 

@@ -72,7 +72,7 @@ def _finding(finding: FindingJson) -> str:
     )
     return (
         f"**{finding['severity']}** {finding['rule']} at {_code(finding['path'])}, {lines}: "
-        f"{_prose(finding['message'])}; {_prose(finding['hint'])}{''.join(notes)}"
+        f"{_prose(finding['message'].removesuffix('.'))}; {_prose(finding['hint'])}{''.join(notes)}"
     )
 
 

@@ -1,18 +1,23 @@
 """Judge a change by the checks. Only the files that it touches are read."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from repomem.base import globs
 from repomem.findings import Finding, Span
-from repomem.lint.checks import content, pairing
-from repomem.lint.checks.content import Content
+from repomem.lint.checks import content, pairing, waivers
+from repomem.lint.checks.content import Content, UncheckableError
 from repomem.lint.checks.demand import Demand
+from repomem.lint.checks.pairing import Placed
 from repomem.results import Waiver
 
 _VERBS = {"add": "added", "edit": "edited", "delete": "deleted"}
+_MOST_LISTED = 100
 
 
 class File(NamedTuple):
@@ -67,72 +72,100 @@ def file_of(path: str, before: bytes | None, after: bytes | None, verdict: Verdi
 
 def judge(demands: list[Demand], change: Change, verdict: Verdict) -> Verdict:
     by_path = {file.path: file for file in change.files}
-    paths = globs.FileSet(by_path)
+    paths, too_large = globs.FileSet(by_path), set(verdict.unread)
     for demand in demands:
         if files := [by_path[path] for path in paths.matching(demand.patterns)]:
             from repomem.base.patterns import PatternError
 
-            if demand.check.pattern:
-                files = [file for file in files if file.path not in verdict.unread]
             try:
+                if demand.check.pattern:
+                    files = [file for file in files if file.path not in too_large]
+                if demand.check.kind in content.KINDS:
+                    files = [file for file in files if _can_check(demand, file, verdict)]
                 verdict.findings += list(_JUDGES[demand.check.kind](demand, files, change, verdict))
             except PatternError as error:
                 verdict.stalled.append(demand.stalled(error))
     return verdict
 
 
-def _before(demand: Demand, files: list[File], change: Change) -> list[Content]:
-    """What the check applied to at the base. A folder may have moved, and its globs with it."""
+def _can_check(demand: Demand, file: File, verdict: Verdict) -> bool:
+    try:
+        if file.after and file.after.breaches(demand) and file.before:
+            file.before.breaches(demand)
+    except UncheckableError as error:
+        verdict.unread[file.path] = str(error)
+        return False
+    return True
+
+
+def _before(demand: Demand, files: list[File], change: Change) -> list[Placed]:
+    """The breaches at the base. A folder may have moved, and the check's globs with it."""
     earlier = globs.patterns_of(change.earlier_globs.get(demand.id, ()))
     paths = {file.path for file in files}
     paths.update(globs.matching(earlier, [file.path for file in change.files]) if earlier else ())
-    return [file.before for file in change.files if file.before and file.path in paths]
+    found = []
+    for source in (file.before for file in change.files if file.before and file.path in paths):
+        with suppress(UncheckableError):  # It only matters as a place that a breach moved from.
+            found += [pairing.place(source, breach) for breach in source.breaches(demand)]
+    return found
 
 
 def _forbid(
     demand: Demand, files: list[File], change: Change, verdict: Verdict
 ) -> Iterator[Finding]:
-    now = [
-        pairing.place(f.after, breach)
-        for f in files
-        if f.after
-        for breach in f.after.breaches(demand)
-    ]
-    sources = _before(demand, files, change) if now else ()
-    old = [
-        pairing.place(source, breach) for source in sources for breach in source.breaches(demand)
-    ]
-    waived = pairing.new([p for p in now if p.breach.reason], [p for p in old if p.breach.reason])
+    after = {file.path: file.after for file in files if file.after and file.after.breaches(demand)}
+    now = _by_reason([pairing.place(c, b) for c in after.values() for b in c.breaches(demand)])
+    old = _by_reason(_before(demand, files, change) if after else [])
+    unwaived, debt = now.pop("", []), old.pop("", [])
     verdict.waivers += [
-        Waiver(id=demand.id, path=p.path, line=p.breach.at.line, reason=p.breach.reason)
-        for p in waived
+        Waiver(id=demand.id, path=placed.path, line=placed.breach.at.line, reason=reason)
+        for reason in now
+        for placed in pairing.new(now[reason], old[reason])
     ]
-    now = [placed for placed in now if not placed.breach.reason]
-    new = set(pairing.new(now, [placed for placed in old if not placed.breach.reason]))
-    yield from (demand.finding(p.path, p.breach.at, is_new=True) for p in now if p in new)
-    if debt := [(placed.path, placed.breach.at) for placed in now if placed not in new]:
-        yield demand.summary(debt)
+    # A formatter that splits a line can part a breach from its waiver.
+    for reason in old.keys() & {why for c in after.values() for why in c.waivers(demand).values()}:
+        debt += pairing.new(old[reason], now[reason])
+    new = pairing.new(unwaived, debt)
+    for path, group in groupby(new, lambda placed: placed.path):
+        yield from _listed(demand, after[path], [placed.breach.at for placed in group])
+    if left := sorted({(p.path, p.breach.at) for p in set(unwaived).difference(new)}):
+        yield demand.summary(left)
+
+
+def _by_reason(breaches: list[Placed]) -> dict[str, list[Placed]]:
+    grouped = defaultdict(list)
+    for placed in breaches:
+        grouped[placed.breach.reason].append(placed)
+    return grouped
+
+
+def _listed(demand: Demand, file: Content, places: list[Span]) -> Iterator[Finding]:
+    for number, at in enumerate(places[:_MOST_LISTED], 1):
+        if number == _MOST_LISTED < len(places):
+            what = f"this and {len(places) - number:,} more below it"
+        else:
+            what = waivers.why_not(file.lines(at.line - 1, at.line), demand.id)
+        yield demand.finding(file.path, at, what, is_new=True)
 
 
 def _require(
     demand: Demand, files: list[File], change: Change, verdict: Verdict
 ) -> Iterator[Finding]:
     now = [(file, breach) for file in files if file.after for breach in file.after.breaches(demand)]
-    sources = _before(demand, files, change) if now else ()
-    old = {source.path: breach for source in sources for breach in source.breaches(demand)}
+    old = {placed.path: placed.breach for placed in _before(demand, files, change)} if now else {}
+    debt = []
     for file, breach in now:
-        earlier = old.get(
-            file.path if file.before or not old else change.origins().get(file.path, "")
-        )
-        is_new = not earlier or bool(earlier.reason) != bool(breach.reason)
-        if not breach.reason:
-            yield demand.finding(
-                file.path, breach.at, "this file lacks what is required", is_new=is_new
-            )
-        elif is_new:
-            verdict.waivers.append(
-                Waiver(id=demand.id, path=file.path, line=1, reason=breach.reason)
-            )
+        origin = file.path if file.before or not old else change.origins().get(file.path, "")
+        is_new = origin not in old or old[origin].reason != breach.reason
+        if not is_new:
+            debt += [] if breach.reason else [(file.path, breach.at)]
+        elif breach.reason:
+            waiver = Waiver(id=demand.id, path=file.path, line=1, reason=breach.reason)
+            verdict.waivers.append(waiver)
+        else:
+            yield demand.finding(file.path, Span(), "this file lacks what is required", is_new=True)
+    if debt:
+        yield demand.summary(debt)
 
 
 def _forbid_change(
@@ -150,12 +183,14 @@ def _changes_with(
     if any(globs.matching(globs.patterns_of(demand.check.companions), change.touched)):
         return
     what = f"this changed, and {', '.join(f'`{glob}`' for glob in demand.check.companions)} did not"
+    pattern = demand.check.pattern
     for file in files:
-        if (
-            at := _changed_line(file, demand.check.pattern)
-            if demand.check.pattern
-            else _first_difference(file)
-        ):
+        try:
+            at = _changed_line(file, pattern) if pattern else _first_difference(file)
+        except UncheckableError as error:
+            verdict.unread[file.path] = str(error)
+            continue
+        if at:
             yield from _unless_waived(demand, file, at, what, change, verdict)
 
 
@@ -177,26 +212,35 @@ def _first_difference(file: File) -> Span:
 
 def _changed_line(file: File, pattern: str) -> Span | None:
     """The first line with a match that came, or the top of the file for one that only went."""
-    from repomem.base import patterns
+    old, new = (_matching(side, pattern) if side else {} for side in (file.before, file.after))
+    if came := _unpaired(new, old):
+        return Span(came[0], 1, came[0], 2)
+    return Span() if _unpaired(old, new) else None
 
-    def matching(side: Content | None) -> dict[int, str]:
-        lines = side.text.split("\n") if side else []
-        numbers = (
-            (
-                side.line_of(end - 1 if end > start else start)
-                for start, end in patterns.spans(pattern, side.text, side.path)
-            )
-            if side
-            else ()
-        )
-        return {number: "".join(lines[number - 1].split()) for number in numbers}
 
-    old, new = Counter(matching(file.before).values()), matching(file.after)
-    for number, line in new.items():
-        old[line] -= 1
-        if old[line] < 0:
-            return Span(number, 1, number, 2)
-    return Span() if +old else None
+def _matching(side: Content, pattern: str) -> dict[int, tuple[str, str]]:
+    """By number, each line with a match and the statement that it starts, without their layout."""
+    ends = (max(start, end - 1) for start, end in side.matches(pattern).items())
+    return {
+        n: (_bare(side.lines(n, n)), _bare(pairing.statement(side.lines(n, n + 30)[:2000])))
+        for n in dict.fromkeys(map(side.line_of, ends))
+    }
+
+
+def _bare(text: str) -> str:
+    return re.sub(r",(?=[)\]}])", "", "".join(text.replace("'", '"').split()))
+
+
+def _unpaired(these: Mapping[int, Sequence[str]], those: Mapping[int, Sequence[str]]) -> list[int]:
+    """The lines that the other side has neither as they are, nor split or joined."""
+    numbers = set(these)
+    for form in 0, 1:
+        left = Counter(forms[form] for forms in those.values())
+        for number, forms in these.items():
+            left[forms[form]] -= 1
+            if left[forms[form]] >= 0:
+                numbers.discard(number)
+    return sorted(numbers)
 
 
 _JUDGES = {

@@ -1,24 +1,24 @@
 """Where one file's content breaks a `forbid` or a `require`, and where that is waived."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from repomem.base import secrets
-from repomem.base.text import decode, one_line
+from repomem.base.comments import Comments
+from repomem.base.text import decode
 from repomem.findings import Span
+from repomem.lint.checks import waivers
 from repomem.lint.checks.demand import Demand
 from repomem.store.view import View
 
 MAX_BYTES = 2 << 20
+MAX_MATCHES = 10_000
 KINDS = ("forbid", "require")
 
-_WAIVER = re.compile(r"repomem-ignore:[ \t]*`?([^\s`,]+?)`?[,:]?(?![^ \t\n])(.*)")
-_COMMENT_MARK = re.compile(r"#|//|/\*|<!--|--|;|^\s*\*")
-_COMMENT_END = re.compile(r'\s*(?:\*/|-->|#\}|%>|""").*')
+
+class UncheckableError(Exception):
+    """Says why one check cannot run on one file."""
 
 
 class Breach(NamedTuple):
@@ -51,6 +51,8 @@ def text_of(data: bytes) -> str | None:
 class Content:
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
+        self._comments = Comments(path, text)
+        self._breaches: dict[Demand, list[Breach]] = {}
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -65,62 +67,59 @@ class Content:
         starts = self._line_starts
         return Span(first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1)
 
-    def breaches(self, demand: Demand) -> list[Breach]:
-        """Raises `PatternError` for a pattern that stalls."""
+    def lines(self, first: int, last: int) -> str:
+        starts = self._line_starts
+        return self.text[starts[max(first, 1) - 1] : starts[min(last, len(starts) - 1)]]
+
+    def matches(self, pattern: str, most: int = MAX_MATCHES + 1) -> dict[int, int]:
+        """By its start, the end of each. Raises `PatternError` for a pattern that stalls."""
         from repomem.base import patterns  # The guard needs `regex` only for a file with checks.
 
-        spans = patterns.spans(demand.check.pattern, self.text, self.path)
-        if demand.check.kind == "require":
-            if list(islice(spans, 1)):
-                return []
-            return [Breach(Span(), 0, next(iter(self._waivers(demand).values()), ""))]
+        spans = list(islice(patterns.spans(pattern, self.text, self.path), most))
+        if len(spans) > MAX_MATCHES:
+            raise UncheckableError(f"a pattern matches in it more than {MAX_MATCHES:,} times")
         # A match that opens with blanks, like one of `^\s*print`, starts where its text does.
-        matches = {start + _blanks(self.text[start:end]): end for start, end in spans}
-        if matches and not demand.check.fields.get("comments"):
-            matches = {
-                start: matches[start]
-                for start in matches.keys() - (self._comments(list(matches)) or ())
-            }
-        waivers = self._waivers(demand) if matches else {}
-        lines = set(map(self.line_of, matches))
+        return {start + _blanks(self.text[start:end]): end for start, end in spans}
+
+    def breaches(self, demand: Demand) -> list[Breach]:
+        if demand not in self._breaches:
+            find = self._lacking if demand.check.kind == "require" else self._forbidden
+            try:
+                self._breaches[demand] = find(demand)
+            except TimeoutError as error:
+                raise UncheckableError(error) from None
+        return self._breaches[demand]
+
+    def waivers(self, demand: Demand) -> dict[int, str]:
+        """By line, the reason of each comment that waives the entry's checks."""
+        given = waivers.reasons(self.text, demand.id, self._comments)
+        return {self.line_of(offset): reason for offset, reason in islice(given, MAX_MATCHES)}
+
+    def _lacking(self, demand: Demand) -> list[Breach]:
+        if self.matches(demand.check.pattern, most=1):
+            return []
+        return [Breach(Span(), 0, next(iter(self.waivers(demand).values()), ""))]
+
+    def _forbidden(self, demand: Demand) -> list[Breach]:
+        found = [
+            Breach(self.span(start, end), start)
+            for start, end in self.matches(demand.check.pattern).items()
+            if demand.check.fields.get("comments") or start not in self._comments
+        ]
+        reasons, lines = self.waivers(demand) if found else {}, {b.at.line for b in found}
         # A waiver beside one breach is not also for a breach on the next line.
-        above = {line + 1: reason for line, reason in waivers.items() if line not in lines}
-        found = (Breach(self.span(start, matches[start]), start) for start in sorted(matches))
+        above = {self._waived_from(n, lines): why for n, why in reasons.items() if n not in lines}
         return [
-            b._replace(reason=waivers.get(b.at.line) or above.get(b.at.line, "")) for b in found
+            b._replace(reason=(reasons.get(b.at.line) or above.get(b.at.line, ""))) for b in found
         ]
 
-    def _comments(self, offsets: list[int]) -> set[int] | None:
-        from repomem.base import comments
+    def _waived_from(self, line: int, breached: set[int]) -> int:
+        """The next line, past a few waivers for other entries."""
+        below = range(line + 1, line + 10)
+        return next((n for n in below if n in breached or not self._has_waiver(n)), 0)
 
-        return comments.among(self.path, self.text, offsets)
-
-    def _waivers(self, demand: Demand) -> dict[int, str]:
-        """By line, the reason of each comment that waives the entry's checks and gives one."""
-        if "repomem-ignore:" not in self.text:
-            return {}
-        given = dict(self._reasons(demand.id))
-        inside = self._comments(list(given)) if given else None
-        return {
-            self.line_of(at): why
-            for at, why in given.items()
-            if at in (inside or ()) or self._is_marked(at, inside)
-        }
-
-    def _is_marked(self, offset: int, lexed: set[int] | None) -> bool:
-        """In a language that Pygments does not know, any usual sign of a comment will do."""
-        before = self.text[self._line_starts[self.line_of(offset) - 1] : offset]
-        return lexed is None and bool(_COMMENT_MARK.search(before) or not before.strip())
-
-    def _reasons(self, entry_id: str) -> Iterator[tuple[int, str]]:
-        for waiver in _WAIVER.finditer(self.text):
-            reason = _COMMENT_END.sub("", waiver[2]).strip(" \t-:—")
-            if (
-                waiver[1].casefold() == entry_id.casefold()
-                and re.search(r"\w", reason)
-                and reason != "REASON"
-            ):
-                yield waiver.start(), one_line(secrets.mask(reason))
+    def _has_waiver(self, line: int) -> bool:
+        return line < len(self._line_starts) and waivers.MARK in self.lines(line, line)
 
 
 def _blanks(text: str) -> int:

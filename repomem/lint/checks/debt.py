@@ -10,26 +10,28 @@ from repomem.base.text import one_line
 from repomem.findings import Span
 from repomem.lint.checks import change, content
 from repomem.lint.checks.change import Verdict
+from repomem.lint.checks.content import Content, UncheckableError
 from repomem.lint.checks.demand import FIRST_PLACES, Demand
 from repomem.lint.claims.present import Present
 from repomem.results import CheckDebt
 from repomem.store.view import View
 
-_MEMO = "breaches"
+_MEMO = "breach counts"
 
 
 class Debt(NamedTuple):
     demand: Demand
-    places: list[tuple[str, Span]]
+    first: list[tuple[str, Span]]
+    violations: int
     waivers: int
 
     def to_json(self) -> CheckDebt:
         return {
             "id": self.demand.id,
             "check": one_line(self.demand.check.summary),
-            "violations": len(self.places),
+            "violations": self.violations,
             "waivers": self.waivers,
-            "first": [f"{path}:{at.line}" for path, at in self.places[:FIRST_PLACES]],
+            "first": [f"{path}:{at.line}" for path, at in self.first],
         }
 
 
@@ -59,8 +61,8 @@ def count(view: View, present: Present, demands: list[Demand], verdict: Verdict)
         for demand in waiting[path] if file and path not in verdict.unread else ():
             assert file and file.after  # noqa: PT018
             try:
-                if keys[demand] in found and (breaches := file.after.breaches(demand)):
-                    found[keys[demand]][path] = [(*b.at, bool(b.reason)) for b in breaches]
+                if keys[demand] in found and (tally := _tally(demand, file.after)):
+                    found[keys[demand]][path] = tally
             except PatternError as error:
                 verdict.stalled.append(demand.stalled(error))
                 del found[keys[demand]]
@@ -68,12 +70,24 @@ def count(view: View, present: Present, demands: list[Demand], verdict: Verdict)
         view.remember(_MEMO, {"versions": versions, "found": found, "unread": verdict.unread})
     checked = globs.FileSet(verdict.unread)
     verdict.unread = {p: verdict.unread[p] for d in keys for p in checked.matching(d.patterns)}
-    return [_debt(demand, found[key]) for demand, key in keys.items() if key in found]
+    return [_debt(demand, found[key], verdict) for demand, key in keys.items() if key in found]
 
 
-def _debt(demand: Demand, by_path: dict[str, Any]) -> Debt:
-    hits = [
-        (path, Span(*at), is_waived) for path in sorted(by_path) for *at, is_waived in by_path[path]
-    ]
-    places = [(path, at) for path, at, is_waived in hits if not is_waived]
-    return Debt(demand, places, len(hits) - len(places))
+def _tally(demand: Demand, file: Content) -> dict[str, Any]:
+    """Only the first places are kept, since a noisy pattern matches millions of times."""
+    try:
+        breaches = file.breaches(demand)
+    except UncheckableError as error:
+        return {"unread": str(error)}
+    places = [breach.at for breach in breaches if not breach.reason]
+    first = list({at.line: at for at in reversed(places)}.values())[::-1][:FIRST_PLACES]
+    tally = {"first": first, "violations": len(places), "waivers": len(breaches) - len(places)}
+    return tally if breaches else {}
+
+
+def _debt(demand: Demand, by_path: dict[str, Any], verdict: Verdict) -> Debt:
+    verdict.unread |= {path: one["unread"] for path, one in by_path.items() if "unread" in one}
+    read = {path: one for path, one in sorted(by_path.items()) if "unread" not in one}
+    first = [(path, Span(*at)) for path, one in read.items() for at in one["first"]]
+    totals = (sum(one[key] for one in read.values()) for key in ("violations", "waivers"))
+    return Debt(demand, first[:FIRST_PLACES], *totals)

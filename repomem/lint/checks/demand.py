@@ -44,12 +44,12 @@ class Demand:
         more |= {"rule": "violation", "token": self.id, "related": (source, *others)}
         return findings.at(path, at, message, hint, **more)
 
-    def summary(self, places: list[tuple[str, Span]]) -> Finding:
-        """One finding for all the breaches that were there before."""
+    def summary(self, places: list[tuple[str, Span]], count: int = 0) -> Finding:
+        """One finding for all the old breaches. With a `count`, the places are only the first."""
         first, *others = places[:FIRST_PLACES]
         also = (Related(path, at.line, "also here") for path, at in others)
         return self.finding(
-            *first, f"{plural(len(places), 'existing violation')}", *also, is_new=False
+            *first, f"{plural(count or len(places), 'existing violation')}", *also, is_new=False
         )
 
     def stalled(self, error: Exception) -> Finding:

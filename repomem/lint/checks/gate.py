@@ -5,11 +5,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from repomem.base import globs, secrets
-from repomem.base.text import one_line
+from repomem.base import globs
 from repomem.entries import renames
 from repomem.entries.model import MAX_ENTRY_BYTES
-from repomem.lint.checks import change, content
+from repomem.lint.checks import change, content, waivers
 from repomem.lint.checks.change import Change, Verdict
 from repomem.lint.checks.demand import Demand
 from repomem.lint.claims.moves import pair_moves
@@ -89,9 +88,6 @@ def _earlier_globs(
 def trailers(repo: Path, base: str | None) -> dict[str, str]:
     """By entry id in lower case. Any line counts, since a squash buries trailers in its message."""
     log = git.run(repo, "log", "--format=%B", "HEAD", f"^{base}", "--") if base else b""
-    found = re.findall(
-        r"(?im)^[ \t]*Repomem-Ignore:[ \t]*(\S+)[ \t]+(.*\w.*)", log.decode(errors="replace")
-    )
-    return {
-        entry_id.rstrip(":,").casefold(): one_line(secrets.mask(why)) for entry_id, why in found
-    }
+    found = re.findall(r"(?im)^[ \t]*Repomem-Ignore:[ \t]*(\S+)(.*)", log.decode(errors="replace"))
+    reasons = ((name.strip("`:,").casefold(), waivers.reason_in(text)) for name, text in found)
+    return {entry_id: reason for entry_id, reason in reasons if reason}

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from repomem.lint.checks.content import Breach, Content
 
-_LAYOUT = re.compile(r"""[\s"'`,;()\\]+""")
-_REMARK = re.compile(r"(?<=\S)[ \t]+(?:#|//) .*")
+_LAYOUT = str.maketrans("", "", " \t\n\"'`,;()\\")
+_COMMENT_LEADER = re.compile(r"(?m)^[ \t]*(?:#+|//+|\*)")
+_REMARK = re.compile(r"(?<=\S)[ \t]++(?:#|//) .*")
 _REACH = 600
 _MOST_COMPARED = 200
 
@@ -23,32 +24,40 @@ class Placed(NamedTuple):
     before: str
     """What its line has before it."""
     after: str
-    """Its statement from it on: to the end of the line on which its brackets close."""
+    """Its statement from it on."""
     above: str
     """All that leads up to it, for some way."""
     below: str
+    lines: tuple[str, str, str]
+    """Its own line between the one above and the one below."""
 
 
 def place(content: Content, breach: Breach) -> Placed:
     above = content.text[max(0, breach.offset - _REACH) : breach.offset]
     below = content.text[breach.offset : breach.offset + _REACH]
-    lines, depth = [], 0
-    for line in _REMARK.sub("", below).split("\n"):
-        lines.append(line)
-        if (depth := depth + sum(map(line.count, "([")) - sum(map(line.count, ")]"))) <= 0:
-            break
-    parts = (
-        above.rpartition("\n")[2],
-        "".join(lines),
-        _REMARK.sub("", above),
-        _REMARK.sub("", below),
-    )
-    before, after, above, below = (_LAYOUT.sub("", part) for part in parts)
-    return Placed(content.path, breach, before[-100:], after[:100], above[-100:], below[:100])
+    (*_, previous, start), (end, following, *_) = f"\n{above}".split("\n"), f"{below}\n".split("\n")
+    lines, below = (previous, start + end, following), _REMARK.sub("", below)
+    parts = (start, statement(below), _REMARK.sub("", above), below)
+    before, after, above, below = (_COMMENT_LEADER.sub("", p).translate(_LAYOUT) for p in parts)
+    near = (before[-100:], after[:100], above[-100:], below[:100])
+    return Placed(content.path, breach, *near, lines)
 
+
+def statement(text: str) -> str:
+    """Up to the line on which its brackets close, or a block opens, like a callback's body."""
+    lines, depth = [], 0
+    for line in text.split("\n"):
+        lines.append(line)
+        depth += sum(map(line.count, "([")) - sum(map(line.count, ")]"))
+        if depth <= 0 or line.rstrip().endswith("{"):
+            break
+    return "\n".join(lines)
+
+
+_Key = Callable[[Placed], Hashable]
 
 # From the surest sign that two are the same to the weakest, so that the right one is left over.
-_SAME: tuple[Callable[[Placed], Hashable], ...] = (
+_SAME: tuple[_Key, ...] = (
     lambda p: (p.path, p.above, p.below),
     lambda p: (p.above, p.below),
     lambda p: (p.path, p.before, p.after, p.above[-40:]),
@@ -56,29 +65,48 @@ _SAME: tuple[Callable[[Placed], Hashable], ...] = (
     lambda p: (p.path, p.before, p.after),
     lambda p: (p.before, p.after),
 )
+# A diff leaves such a line alone, though a later line of its statement may have changed.
+_UNTOUCHED: tuple[_Key, ...] = (
+    lambda p: (p.path, p.lines[:2]),
+    lambda p: (p.path, p.lines[1:]),
+)
 
 
 def new(now: list[Placed], before: list[Placed]) -> list[Placed]:
-    for key in _SAME:
+    now, before = _unpaired(now, before, _SAME)
+    by_path = defaultdict(list)
+    for old in before:
+        by_path[old.path].append(old)
+    now = [placed for placed in now if not _take_rewrapped(placed, by_path[placed.path])]
+    before = [old for group in by_path.values() for old in group]
+    now = [placed for placed in now if not _take_rewrapped(placed, before)]
+    return _unpaired(now, before, _UNTOUCHED)[0]
+
+
+def _unpaired(
+    now: list[Placed], before: list[Placed], keys: tuple[_Key, ...]
+) -> tuple[list[Placed], list[Placed]]:
+    for key in keys:
         waiting = defaultdict(list)
         for old in before:
             waiting[key(old)].append(old)
-        now = [
-            placed for placed in now if not (waiting[key(placed)] and waiting[key(placed)].pop())
-        ]
+        now = [p for p in now if not (waiting[key(p)] and waiting[key(p)].pop())]
         before = [old for group in waiting.values() for old in group]
-    left = []
-    for placed in now:
-        if same := next(
-            (old for old in before[:_MOST_COMPARED] if _is_rewrapped(placed, old)), None
-        ):
-            before.remove(same)
-        else:
-            left.append(placed)
-    return left
+    return now, before
+
+
+def _take_rewrapped(placed: Placed, before: list[Placed]) -> bool:
+    for index, old in enumerate(before[:_MOST_COMPARED]):
+        if _is_rewrapped(placed, old):
+            del before[index]
+            return True
+    return False
 
 
 def _is_rewrapped(one: Placed, other: Placed) -> bool:
     """Whether each one's line is found around the other, as when a line is split or joined."""
-    pairs = (one, other), (other, one)
-    return all(b.below.startswith(a.after) and b.above.endswith(a.before) for a, b in pairs)
+    return _is_around(one, other) and _is_around(other, one)
+
+
+def _is_around(line: Placed, other: Placed) -> bool:
+    return other.below.startswith(line.after) and other.above.endswith(line.before)

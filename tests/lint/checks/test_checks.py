@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from repomem import RefusedError
-from repomem.base import patterns
+from repomem.base import comments, patterns
 from repomem.lint.checks import change, demand, guard
 from repomem.lint.checks.content import Content
 from tests.support import ROOT, call, refusal, serving
@@ -96,6 +96,9 @@ def test_what_is_no_new_violation(project, files):
         ("src/b.py", "print('repomem-ignore: no-print Trust me.')\n", 1),
         ("src/b.py", "print(1)  # repomem-ignore: no-print Output.\nprint(2)\n", 2),
         ("src/b.py", 'run(\n    """\n    print(y)"""\n)\n', 3),
+        ("src/b.py", 'x = {\n    1:\n    """print(y)"""}\n', 3),
+        ("src/b.py", "print(' # repomem-ignore: no-print Trust me.')\n", 1),
+        ("src/b.md", "# print(y)\n", 1),
         ("src/b.h", "#define SAY print(y)\n", 1),
         ("src/b.py", "print(y)\n".encode("utf-16"), 1),
     ],
@@ -103,6 +106,99 @@ def test_what_is_no_new_violation(project, files):
 def test_what_is_a_new_violation(project, path, text, line):
     project.write(path, text)
     assert errors(project) == [(path, line)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("run", "#!/usr/bin/env python3\nx = 1  # print(y)\n"),
+        ("B.PY", "x = 1  # print(y)\n"),
+        ("b.pl", "f(); # print(y)\n"),
+        ("b.R", "x <- 1 # print(y)\n"),
+        ("b.jsonc", "{} // print(y)\n"),
+        ("b.svelte", "<script>\n// print(y)\n</script>\n<p><!-- print(y) -->\n"),
+        ("b.md", "A <!--\nprint(y) -->\n"),
+        ("b.yml", "run: |\n  # print(y)\n  ls\n"),
+        ("b.unheard-of", "  // print(y)\n# print(y)\n"),
+        ("b.yml", "run: |\n  print(y)  # repomem-ignore: no-print Output.\n"),
+        ("b.py", "# repomem-ignore: no-print Output.\n# repomem-ignore: other Why.\nprint(y)\n"),
+        ("b.py", "print(y)  # repomem-ignore: other Why. # repomem-ignore: no-print Output.\n"),
+    ],
+)
+def test_comments_and_waivers_in_many_languages(project, name, text):
+    project.write(f"src/{name}", f"{text}\nprint(z)\n")
+    assert errors(project) == [(f"src/{name}", text.count("\n") + 2)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "lines"),
+    [
+        ("print(() => {\n  one()\n})\n", "print(() => {\n  two()\n})\n", []),
+        ("print(\n  one,\n)\n", "print(\n  two,\n)\n", []),
+        ("a()\nprint(\n  one,\n)\nb()\n", "a()\nb()\nprint(\n  two,\n)\n", [3]),
+        ("print({a: 1})\n", "print({\n  a: 1,\n})\n", []),
+        ("// print(a) is slow here\n", "// print(a) is\n// slow here\n", []),
+        ("print(a) // WAIVER\n", "print(\n  a,\n) // WAIVER\n", []),
+        ("// WAIVER\nf(print(a))\n", "// WAIVER\nf(\n  print(a),\n)\n", []),
+        ("print(a) // WAIVER\n", "print(a)\n", [1]),
+        ("print(a) // WAIVER\n", "print(a) // WAIVER\n\nprint(a)\n", [3]),
+    ],
+)
+def test_what_happens_around_an_old_breach(repo, before, after, lines):
+    rule(repo, NO_PRINT | {"comments": True})
+    repo.write("src/a.js", before.replace("WAIVER", "repomem-ignore: no-print Output."))
+    repo.commit()
+    repo.write("src/a.js", after.replace("WAIVER", "repomem-ignore: no-print Output."))
+    assert errors(repo) == [("src/a.js", line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("comment", "said"),
+    [
+        ("repomem-ignore: no-print", "gives no reason"),
+        ("repomem-ignore: no-print REASON", "gives no reason"),
+        ("repomem-ignore: violation Output.", "does not say `repomem-ignore: no-print`"),
+        ("repomem-ignore no-print Output.", "does not say `repomem-ignore: no-print`"),
+    ],
+)
+def test_a_waiver_that_does_not_count_is_explained(project, comment, said):
+    project.write("src/b.py", f"# {comment}\nprint(y)\n")
+    (finding,) = project.findings(base="main")
+    assert finding.message == f"the waiver here {said}: Use the logger."
+
+
+def test_a_flood_of_violations_is_cut_short(project):
+    project.write("src/b.py", "print(y)\n" * 150)
+    found = project.findings(base="main")
+    assert len(found) == 100
+    assert found[-1].message.startswith("this and 50 more below it")
+
+
+@pytest.mark.parametrize("how", [{}, {"base": "main"}])
+def test_a_file_that_one_check_cannot_finish_is_named_and_the_others_run(project, monkeypatch, how):
+    monkeypatch.setattr(comments, "TIMEOUT_SECONDS", 0.5)
+    project.git("rm", "src/a.py")
+    rule(project, NO_PRINT, {"forbid": "^y", "example": "y", "comments": True})
+    project.write("src/b.py", "print(1)\n" * 10_001 + "y = 2\n")
+    project.write("src/c.js", "/* " * 300_000 + "print(1)")
+    for _ in "cold", "warm":
+        report = project.memory.validate(**how)
+        assert [(f.path, f.line) for f in report.findings] == [("src/b.py", 10_002)]
+        assert report.skipped_checks == (
+            "src/b.py: checks cannot run, as a pattern matches in it more than 10,000 times",
+            "src/c.js: checks cannot run, as finding its comments takes over 0.5 seconds",
+        )
+
+
+def test_a_line_that_is_only_split_needs_no_companion(repo):
+    rule(repo, {"changes_with": ["migrations/**"], "lines": r"Column\("})
+    repo.write("migrations/1.sql")
+    repo.write("src/a.py", "a = Column('a', Text)\n")
+    repo.commit()
+    repo.write("src/a.py", 'a = Column(\n    "a",\n    Text,\n)\n')
+    assert repo.rules(base="main") == []
+    repo.write("src/a.py", 'a = Column(\n    "a",\n    Date,\n)\n')
+    assert repo.rules(base="main") == ["violation"]
 
 
 def test_a_rule_can_arrive_with_old_breaches_and_move_with_its_folder(project):
@@ -306,7 +402,9 @@ def laid_out(data, calls):
     for target, arguments in data.draw(st.permutations(calls)):
         path = data.draw(st.sampled_from(["src/a.py", "src/b.py", "src/c/a.py"]))
         quote = data.draw(st.sampled_from("'\""))
-        line = data.draw(st.sampled_from(LAYOUTS)).format(target, arguments.replace("'", quote))
+        # Split over lines, this one could pass for an edit to the arguments of an old one.
+        layouts = LAYOUTS[:2] if arguments == "other" else LAYOUTS
+        line = data.draw(st.sampled_from(layouts)).format(target, arguments.replace("'", quote))
         texts[path] = texts.get(path, "") + line + data.draw(st.sampled_from(["\n", "\n\npass\n"]))
     return {path: Content(path, text) for path, text in texts.items()}
 
