@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 from repomem.sessions import storage
 
-_INJECTED = ("<command-", "<local-command-", "<system-reminder>", "<bash-std", "<ide_")
+_INJECTED = (
+    "<command-",
+    "<local-command-",
+    "<system-reminder>",
+    "<bash-std",
+    "<ide_",
+    "<task-notification>",
+)
 _OUTPUT = re.compile(rb'"type": ?"(tool_result|response_item)"')
 
 
@@ -75,6 +82,14 @@ def _claude(record: dict[str, Any]) -> Content:
     return Content(record["type"], "\n".join(spoken), tuple(paths), cwd)
 
 
+def _claude_attachment(record: dict[str, Any]) -> Content:
+    """What the user types while Claude is at work is kept only here."""
+    attachment = record.get("attachment", {})
+    if attachment.get("type") != "queued_command":
+        return Content()
+    return _claude(record | {"type": "user", "message": {"content": attachment["prompt"]}})
+
+
 def _codex_context(record: dict[str, Any]) -> Content:
     payload = record["payload"]
     session = payload.get("id", "") if record["type"] == "session_meta" else ""
@@ -110,6 +125,7 @@ def _kimi_event(record: dict[str, Any]) -> Content:
 _READERS: dict[str, Callable[[dict[str, Any]], Content]] = {
     "user": _claude,
     "assistant": _claude,
+    "attachment": _claude_attachment,
     "session_meta": _codex_context,
     "turn_context": _codex_context,
     "event_msg": _codex_event,
@@ -118,6 +134,6 @@ _READERS: dict[str, Callable[[dict[str, Any]], Content]] = {
     "context.append_loop_event": _kimi_event,
 }
 _IGNORED_TYPES = (
-    *("summary", "system", "progress", "attachment", "file-history", "queue-", "last-prompt"),
+    *("summary", "system", "progress", "file-history", "queue-", "last-prompt"),
     *("response_item", "compacted", "metadata", "context.apply_compaction", "usage", "config"),
 )
