@@ -122,12 +122,13 @@ def listening(repo, *arguments, **options):
 
 @asynccontextmanager
 async def serving(cwd, *arguments, mode="legacy"):
-    from mcp import Client, StdioServerParameters
+    from mcp import Client, StdioServerParameters, stdio_client
 
     server = StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "serve", *arguments], cwd=cwd, env=dict(os.environ)
     )
-    async with Client(server, mode=mode) as client:
+    # The SDK's default is the stderr of whichever test imported it first.
+    async with Client(stdio_client(server, errlog=sys.__stderr__), mode=mode) as client:
         yield client
 
 
