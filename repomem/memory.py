@@ -7,18 +7,20 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from repomem import results
 from repomem.entries.model import Entry
 from repomem.repo.location import in_project, locate
-from repomem.store import selection
+from repomem.store import selection, usage
 from repomem.store.selection import Filter
 from repomem.store.store import Store
 
 if TYPE_CHECKING:
     from repomem.lint.engine import Options
     from repomem.writing.fixes import Check
+
+_Hits = TypeVar("_Hits", bound=results.Hits)
 
 
 class Memory:
@@ -65,7 +67,7 @@ class Memory:
         from repomem.queries import by_words
 
         where = Filter(type, tags, scope, status, library, has_documents=True)
-        return self._store.run(by_words.search, query, where, limit, wait=wait)
+        return self._found(self._store.run(by_words.search, query, where, limit, wait=wait))
 
     def for_path(
         self,
@@ -78,7 +80,11 @@ class Memory:
         from repomem.queries import by_path
 
         asked, where = [os.fspath(path) for path in paths], Filter(library=library)
-        return self._store.run(by_path.for_paths, asked, where, limit, offset)
+        return self._found(self._store.run(by_path.for_paths, asked, where, limit, offset))
+
+    def _found(self, hits: _Hits) -> _Hits:
+        usage.count(self._store.location, "found", (hit["id"] for hit in hits["results"]))
+        return hits
 
     def get(
         self, id: str, *, section: str | None = None, mode: str = "full", library: str | None = None
@@ -86,13 +92,17 @@ class Memory:
         """An entry or a section: `full` with embeds expanded, `raw` as written, or `outline`."""
         from repomem.queries import by_id
 
-        return self._store.run(by_id.get, id, section, mode, library)
+        entry = self._store.run(by_id.get, id, section, mode, library)
+        usage.count(self._store.location, "fetched", [entry["id"]])
+        return entry
 
     def brief(self, *paths: str | os.PathLike[str]) -> results.Briefing:
         """What an agent should know before working on the paths, by default the changed files."""
         from repomem.queries import briefing
 
-        return self._store.run(briefing.brief, [os.fspath(path) for path in paths])
+        reply, shown = self._store.run(briefing.compose, [os.fspath(path) for path in paths])
+        usage.count(self._store.location, "pushed", shown)
+        return reply
 
     def entries(self) -> list[Entry]:
         """Every entry that is served, deprecated ones included, newest first."""
@@ -111,7 +121,10 @@ class Memory:
         from repomem.lint import engine
 
         options = engine.Options(files, staged, base, strict, no_drafts)
-        return _check(self._store, engine.validate, options, fix=fix)
+        report = _check(self._store, engine.validate, options, fix=fix)
+        violated = (f.token for f in report.findings if f.rule == "violation" and f.is_new)
+        usage.count(self._store.location, "violated", violated)
+        return report
 
     def audit(
         self,

@@ -175,6 +175,24 @@ class Uncovered(TypedDict):
     commits: int
 
 
+class EntryUsage(TypedDict):
+    id: str
+    pushed: int
+    bytes: int
+    """In all its pushes together."""
+    found: int
+    fetched: int
+    violated: int
+
+
+class Usage(TypedDict):
+    since: str
+    """Empty until something has been counted."""
+    entries: list[EntryUsage]
+    """The costliest first."""
+    never_delivered: list[str]
+
+
 class Status(Reply):
     total: int
     types: dict[str, int]
@@ -185,6 +203,7 @@ class Status(Reply):
     churn: list[Churn]
     uncovered: list[Uncovered]
     checks: list[CheckDebt]
+    usage: Usage
     skipped_checks: list[str]
 
 

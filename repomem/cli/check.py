@@ -171,5 +171,12 @@ def status(memory: Memory, output: str) -> None:
             for c in report["checks"]
         ],
     )
+    used = report["usage"]
+    counts_of = "{id}  pushed {pushed:,} ({bytes:,} bytes), found {found:,}, fetched {fetched:,}, "
+    counts_of += "violated {violated:,}"
+    out.section(
+        f"Costliest since {used['since']}", [counts_of.format(**one) for one in used["entries"]], 10
+    )
+    out.section(f"Never delivered since {used['since']}", used["never_delivered"])
     out.section("Not checked", report["skipped_checks"])
     out.skipped(report)

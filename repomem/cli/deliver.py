@@ -1,10 +1,14 @@
 """Commands that get memory to agents."""
 
+import os
+from pathlib import Path
+
 import click
 
 from repomem.cli import options
 from repomem.clients.table import CLIENTS
 from repomem.errors import UsageError
+from repomem.repo.location import DEFAULT_ROOT
 
 
 @click.command()
@@ -27,6 +31,7 @@ def serve(
     from repomem.base.address import Address
     from repomem.server import app
 
+    root = _unless_moved(root)
     if http is None:
         app.serve_stdio(app.build(root, read_only=read_only, sessions=sessions))
         return
@@ -40,14 +45,24 @@ def serve(
     transport.serve(server, address)
 
 
+def _unless_moved(root: str | None) -> str | None:
+    """Cursor's set-up names the usual folder, as it may start the server anywhere."""
+    moved_to, usual = os.environ.get("MEMORY_ROOT"), Path(root or "")
+    if moved_to and usual.match(DEFAULT_ROOT.as_posix()) and not usual.exists():
+        return str(usual.parents[1] / Path(moved_to).expanduser())
+    return root
+
+
 @click.command(context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
 @click.argument("event", metavar="EVENT", default="")
 @click.option("--agent", metavar="NAME", default="", help=f"One of {', '.join(CLIENTS)}.")
 @options.root
 def hook(root: str | None, event: str, agent: str) -> None:
-    """Answer a client's hook with context. Always exits 0.
+    """Answer a client's hook. A failure never stops the agent.
 
-    EVENT is session-start, file, prompt or pre-compact. The client's payload comes on stdin.
+    EVENT is session-start, file, prompt or pre-compact, which give context; guard, which denies a
+    call that would break a check; or stop, which hands back what the session broke. The client's
+    payload comes on stdin.
 
     \b
     Example: repomem hook file --agent claude-code < payload.json

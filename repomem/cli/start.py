@@ -103,6 +103,7 @@ def doctor(root: str | None, output: str) -> None:
     else:
         for check in diagnosis["checks"]:
             verdict = out.styled("ok  ", "green") if check["ok"] else out.styled("FAIL", "red")
+            verdict = out.styled("warn", "yellow") if check["warning"] else verdict
             fix = f"\n     fix: {check['fix']}" if check["fix"] else ""
             click.echo(f"{verdict} " + out.styled(f"{check['name']}: {check['detail']}{fix}"))
         receipts = [

@@ -25,6 +25,7 @@ from repomem.store.view import View
 
 TIMEOUT_SECONDS = 30
 
+_PLUGIN_EVENTS = ("session-start", "file", "guard", "stop")
 _INSTALL = "install repomem so that `repomem` is on the PATH that your agent starts with"
 
 
@@ -33,6 +34,8 @@ class Check(TypedDict):
     ok: bool
     detail: str
     fix: str
+    warning: bool
+    """Whether it needs attention though it did not fail."""
 
 
 class Diagnosis(TypedDict):
@@ -52,7 +55,17 @@ def diagnose(root: str | None) -> Diagnosis:
 
 
 def _check(name: str, detail: str, fix: str = "") -> Check:
-    return {"name": name, "ok": not fix, "detail": one_line(detail, 400), "fix": fix}
+    return {
+        "name": name,
+        "ok": not fix,
+        "detail": one_line(detail, 400),
+        "fix": fix,
+        "warning": False,
+    }
+
+
+def _warning(name: str, detail: str, fix: str) -> Check:
+    return _check(name, detail, fix) | {"ok": True, "warning": True}
 
 
 def _checks(location: Location) -> Iterator[Check]:
@@ -91,19 +104,28 @@ def _client_checks(location: Location, client: Client, sample: str | None) -> It
         hooks = [
             (found[1], c) for c in commands if (found := re.search(r"repomem\S* hook (\S+)", c))
         ]
+        outdated = install.outdated(edits, client)
     except (ValueError, OSError) as error:
         yield _check(path, f"cannot be read: {error}", "mend the file")
         return
     redo_setup = f"run `repomem setup --agent {client.name} --force`"
     if server is not None:
-        yield _check_server(location, f"server in {part.path}", server, redo_setup)
+        yield _check_server(location, f"server in {part.path}", server, client, redo_setup)
     elif hooks:
         yield _check(f"server in {part.path}", "not configured", redo_setup)
     if client.hooks_style == "plugin" and (location.repo / client.hooks_file).exists():
-        hooks = [(e, f"repomem hook {e} --agent {client.name}") for e in ("session-start", "file")]
+        hooks = [(e, f"repomem hook {e} --agent {client.name}") for e in _PLUGIN_EVENTS]
     for event, command in hooks:
         name = f"{client.name} hook {event}"
         yield _check_hook(location.repo, name, event, command, sample, redo_setup)
+    is_installed = install.is_installed(edits, client)
+    if outdated and is_installed:
+        detail = f"an older release wrote {', '.join(outdated)}"
+        yield _warning(f"{client.name} set-up", detail, redo_setup)
+    fired = {receipt["agent"] for receipt in ledger.receipts(location.cache_dir, -1)}
+    if (hooks or (is_installed and client.afterwards)) and client.name not in fired:
+        fix = f"start a session in it, if you use it. {client.trust}".strip()
+        yield _warning(f"{client.name} hooks", "have never fired in this work tree", fix)
 
 
 def _commands(value: Any) -> Iterator[str]:
@@ -114,23 +136,38 @@ def _commands(value: Any) -> Iterator[str]:
             yield from _commands(child)
 
 
-def _check_server(location: Location, name: str, server: Any, redo_setup: str) -> Check:
+def _check_server(
+    location: Location, name: str, server: Any, client: Client, redo_setup: str
+) -> Check:
     try:
         command = server["command"]
         words = command if isinstance(command, list) else [command, *server.get("args", ())]
         words = [word.replace("${workspaceFolder}", str(location.repo)) for word in words]
-        environment = os.environ | server.get("env", {})
+        passed = server.get("env_vars", ()) if "env_vars" in client.server_extras else os.environ
+        environment = {k: v for k, v in os.environ.items() if k in passed} | server.get("env", {})
         if not (program := shutil.which(words[0])):
             fix = _INSTALL if words[0] == "repomem" else redo_setup
             return _check(name, f"`{words[0]}` is not on PATH", fix)
         reply = _call_server([program, *words[1:]], location.repo, environment)
         if reply.is_error:
             return _check(name, reply.content[0].text, redo_setup)
-        total = reply.structured_content["total"]
-        return _check(name, f"answered, serving {plural(total, 'entry')}")
+        with Memory(location.root) as memory:
+            theirs, ours = _sample(reply.structured_content), _sample(memory.browse(limit=1))
+        if theirs != ours:
+            detail = f"serves another folder than the command line: {theirs}, and not {ours}"
+            return _warning(name, detail, f"give it `--root {location.folder}`, or MEMORY_ROOT")
+        return _check(
+            name, f"answered, serving {plural(reply.structured_content['total'], 'entry')}"
+        )
     # The SDK raises whatever goes wrong in a session as an `ExceptionGroup`.
     except (AttributeError, ExceptionGroup, LookupError, OSError, TypeError, ValueError):
         return _check(name, "did not answer as repomem's server does", redo_setup)
+
+
+def _sample(listing: Any) -> str:
+    """Enough to tell one memory folder from another."""
+    paths = (f" such as `{hit['id']}`" for hit in listing["results"])
+    return plural(listing["total"], "entry") + "".join(paths)
 
 
 def _call_server(command: list[str], cwd: Path, environment: dict[str, str]) -> Any:
@@ -161,6 +198,7 @@ def _check_hook(
         "cwd": str(repo),
         "prompt": sample,
         "tool_input": {"file_path": sample},
+        "stop_hook_active": True,
         "repomem_doctor": True,
     }
     try:

@@ -9,14 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from repomem.clients import layout
-from repomem.clients.parts import Empties, Part, WholeFile
+from repomem.clients import earlier, layout
+from repomem.clients.parts import Empties, JsonValue, Part, WholeFile
 from repomem.clients.table import CLIENTS, Client
 from repomem.errors import RefusedError, UsageError
 from repomem.repo.location import Location, find_work_tree, locate
 from repomem.writing.plan import Change, carry_out
-
-_SESSIONS_FLAG = ', "--sessions"'
 
 
 def repository(root: str | None) -> Location:
@@ -91,8 +89,10 @@ def plan(
             result.empties = json.loads(file.read_bytes())
     staying = [client for name, client in CLIENTS.items() if name not in names]
     for client in (CLIENTS[name] for name in dict.fromkeys(names)):
+        # Only --remove takes sessions away again, so that a routine --force does not.
+        with_sessions = sessions or remove or _has_sessions(result, client)
         parts = list(
-            layout.parts(client, location.repo, hooks=hooks or remove, sessions=sessions or remove)
+            layout.parts(client, location.repo, hooks=hooks or remove, sessions=with_sessions)
         )
         for part in reversed(parts) if remove else parts:
             try:
@@ -104,9 +104,17 @@ def plan(
                 raise RefusedError(
                     f"nothing was changed: cannot edit {part.path}: {error}"
                 ) from None
-        if client.afterwards and not remove:
-            result.notes.append(client.afterwards)
+        if not remove:
+            result.notes += filter(None, [client.trust, client.afterwards if hooks else ""])
     return result
+
+
+def _has_sessions(edits: Edits, client: Client) -> bool:
+    server = layout.server_part(client, edits.location.repo)
+    with suppress(ValueError):  # Adding the server reports a file that cannot be read.
+        found = json.dumps(server.find(edits.text(server.path)), default=str)
+        return earlier.SESSIONS_FLAG in found and is_installed(edits, client)
+    return False
 
 
 def _empties_file(location: Location) -> Path | None:
@@ -122,8 +130,7 @@ def _holds_a_users_hook(edits: Edits, found: object, part: Part) -> bool:
 
 def _is_ours(found: object, part: Part) -> bool:
     """Whether it is as we write it, with sessions or without."""
-    one, other = (json.dumps(v, sort_keys=True, default=str) for v in (found, part.value))
-    return one.replace(_SESSIONS_FLAG, "") == other.replace(_SESSIONS_FLAG, "")
+    return earlier.spelling(found) == earlier.spelling(part.value)
 
 
 def _add(edits: Edits, part: Part, *, force: bool) -> None:
@@ -131,19 +138,29 @@ def _add(edits: Edits, part: Part, *, force: bool) -> None:
     found = part.find(text)
     if _holds_a_users_hook(edits, found, part):
         return
-    # Only --remove takes sessions away again, so that a routine --force does not.
-    is_wanted = _SESSIONS_FLAG in json.dumps(part.value) if _is_ours(found, part) else force
+    if isinstance(part, JsonValue) and part.is_default:
+        if found is not None:
+            return
+        edits.empties.setdefault(part.path, {})["/".join(part.keys)] = ""
+    is_wanted = earlier.SESSIONS_FLAG in json.dumps(part.value) if _is_ours(found, part) else force
     if found is None or (found != part.value and is_wanted):
         edits.texts[part.path] = part.add(text, edits.empties.setdefault(part.path, {}))
     elif not _is_ours(found, part):
-        edits.notes.append(f"Kept your version of our part of {part.path}; --force refreshes it.")
+        whose = "an older release's" if earlier.wrote(found) else "your"
+        edits.notes.append(
+            f"Kept {whose} version of our part of {part.path}; --force refreshes it."
+        )
 
 
 def _remove(edits: Edits, part: Part, *, force: bool) -> None:
     text = edits.text(part.path)
     if not text or (found := part.find(text)) is None or _holds_a_users_hook(edits, found, part):
         return
-    if _is_ours(found, part) or force:
+    if isinstance(part, JsonValue) and part.is_default:
+        was_added = edits.empties.get(part.path, {}).pop("/".join(part.keys), None) is not None
+        if not was_added or found != part.value:
+            return
+    if _is_ours(found, part) or earlier.wrote(found) or force:
         edits.texts[part.path] = part.remove(text, edits.empties.setdefault(part.path, {}))
     else:
         edits.notes.append(f"Kept your version of our part of {part.path}; --force removes it too.")
@@ -153,6 +170,13 @@ def _is_needed_by(edits: Edits, client: Client, part: Part) -> bool:
     """Clients share `.mcp.json` and `.agents/skills`."""
     theirs = layout.parts(client, edits.location.repo, hooks=False)
     return any(other.path == part.path for other in theirs) and is_installed(edits, client)
+
+
+def outdated(edits: Edits, client: Client) -> list[str]:
+    """The files that hold a part as an older release wrote it."""
+    parts = layout.parts(client, edits.location.repo, hooks=True, sessions=True)
+    found = ((part, part.find(edits.text(part.path))) for part in parts)
+    return sorted({p.path for p, value in found if earlier.wrote(value) and not _is_ours(value, p)})
 
 
 def is_installed(edits: Edits, client: Client) -> bool:

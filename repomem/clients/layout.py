@@ -20,15 +20,21 @@ _KIRO_AGENT_SEED = {
 def parts(client: Client, repo: Path, *, hooks: bool, sessions: bool = False) -> Iterator[Part]:
     server = server_part(client, repo, sessions=sessions)
     yield server
+    if client.second_server_file:
+        yield JsonValue(client.second_server_file, server.keys, server.value)
     for skill in assets.SKILLS:
         yield WholeFile(f"{client.skills}/{skill}/SKILL.md", assets.read(f"{skill}.md"))
     if client.hooks_style == "kiro":
         yield JsonValue(_KIRO_AGENT, server.keys, server.value, seed=_KIRO_AGENT_SEED)
+    for keys, value in client.defaults.items():
+        yield JsonValue(client.hooks_file, keys, value, is_default=True)
     if hooks and client.hooks_style == "plugin":
         yield WholeFile(client.hooks_file, assets.read("opencode.js"))
     elif hooks:
         unneeded = "pre-compact" if client.restarts_after_compacting and not sessions else ""
-        yield from (hook_part(client, event) for event in client.events if event != unneeded)
+        yield from (_hook(client, *pair) for pair in client.events.items() if pair[0] != unneeded)
+        if client.subagent_event:
+            yield _hook(client, "session-start", client.subagent_event)
     if hooks and client.hooks_style == "kiro":  # Its command line before version 3 has only these.
         for command in "repomem validate", "repomem hook session-start --agent kiro":
             hook = {"command": _always_succeeding(command)}
@@ -47,29 +53,31 @@ def server_part(client: Client, repo: Path, *, sessions: bool = False) -> JsonVa
     return JsonValue(path, keys, server)
 
 
-def hook_part(client: Client, event: str) -> JsonValue:
-    marker, name = f"repomem hook {event}", client.events[event]
+def _hook(client: Client, event: str, name: str) -> JsonValue:
+    marker = f"repomem hook {event}"
     command = _always_succeeding(f"{marker} --agent {client.name}")
-    matcher = {"matcher": client.file_tools} if event == "file" else {}
+    tools = {"file": client.file_tools, "guard": client.guarded_tools}.get(event)
+    matcher = {"matcher": tools} if tools else {}
+    timeout = client.timeout * (6 if event == "stop" else 1)  # It may have to read the history.
     keys: tuple[str, ...] = ("hooks", name)
     seed: dict[str, Any] = {"version": 1}
     hook: dict[str, Any]
     match client.hooks_style:
         case "cursor":
-            hook = {"command": command, **matcher, "timeout": client.timeout}
+            hook = {"command": command, **matcher, "timeout": timeout}
         case "copilot":
-            hook = {"type": "command", "command": command, **matcher, "timeoutSec": client.timeout}
+            hook = {"type": "command", "command": command, **matcher, "timeoutSec": timeout}
         case "kiro":
             action = {"type": "command", "command": command}
             hook = {
                 "name": f"repomem-{event}",
                 "trigger": name,
                 "action": action,
-                "timeout": client.timeout,
+                "timeout": timeout,
             }
             keys, seed = ("hooks",), {"version": "v1"}
         case _:
-            handler = {"type": "command", "command": command, "timeout": client.timeout}
+            handler = {"type": "command", "command": command, "timeout": timeout}
             hook, seed = {**matcher, "hooks": [handler]}, {}
     return JsonValue(client.hooks_file, keys, hook, marker, seed)
 

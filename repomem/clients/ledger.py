@@ -29,6 +29,11 @@ class Session:
         data = session_id.encode(errors="replace")
         self.key = f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}" if data else None
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether the ledger is a file, and not its stand-in in memory."""
+        return bool(self.db.execute("PRAGMA database_list").fetchone()[2])
+
     def pushed(self) -> dict[str, float]:
         """When each item was pushed, oldest first."""
         query = "SELECT item, at FROM pushed WHERE session = ? ORDER BY at"
@@ -45,7 +50,10 @@ class Session:
     def add_receipt(self, agent: str, event: str, size: int, note: str) -> None:
         row = (time.strftime("%Y-%m-%d %H:%M:%S"), agent, event, size, note[:300])
         last = self.db.execute("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", row).lastrowid or 0
-        self.db.execute("DELETE FROM receipts WHERE rowid <= ?", (last - KEPT_RECEIPTS,))
+        # Each client keeps its last one, which shows that its hooks have fired at all.
+        latest = "SELECT max(rowid) FROM receipts GROUP BY agent"
+        old = f"DELETE FROM receipts WHERE rowid <= ? AND rowid NOT IN ({latest})"
+        self.db.execute(old, (last - KEPT_RECEIPTS,))
 
 
 def with_session(folder: Path | None, session_id: str, work: Callable[[Session], T]) -> T:

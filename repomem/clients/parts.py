@@ -41,6 +41,8 @@ class JsonValue:
     """If given, `keys` leads to a shared list, and ours is the item that holds this text."""
     seed: Mapping[str, Any] = field(default_factory=dict)
     """What the file needs besides, when we are the first to put anything in it."""
+    is_default: bool = False
+    """Whether it is a setting of the user's, which we only fill in, and remove only if we did."""
 
     def find(self, text: str | None) -> Any:
         _, ours = self._locate(text) if text and text.strip() else ([], None)

@@ -3,20 +3,19 @@
 import json
 import os
 import re
-import shlex
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from repomem.clients.calls import LONGEST_TEXT, ToolCall
 from repomem.clients.table import Shape
 
 MAX_PATHS = 50
+MAX_BYTES = 32 << 20
+PATIENCE_SECONDS = 3
 
-_PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file")
-_COMMAND_KEYS = ("command", "cmd", "input", "patchText")
 _PATH_LIKE = r"(?:[A-Za-z]:)?[\w./\\\[\]+-]+"
-_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"
-_LONGEST_TEXT = 20_000
 
 
 class Payload(NamedTuple):
@@ -48,17 +47,28 @@ class Payload(NamedTuple):
         names_its_event = self.text("hook_event_name", "hookEventName")
         return "both" if configured == "camel" and names_its_event else configured
 
+    @property
+    def call(self) -> ToolCall:
+        given = self.data.get("tool_input") or self.data.get("toolArgs") or self.data.get("args")
+        if isinstance(given, str):
+            given = parse(given.encode(errors="replace")).data or {"command": given}
+        arguments = given if isinstance(given, dict) else {}
+        return ToolCall(self.text("tool_name", "toolName", "tool"), arguments, self.cwd)
+
+    @property
+    def is_final_stop(self) -> bool:
+        """Whether a stop hook has sent the agent back already, or the user has broken off."""
+        is_repeat = any(map(self.data.get, ("stop_hook_active", "stopHookActive", "loop_count")))
+        return is_repeat or self.text("status") in ("aborted", "error")
+
     def touched_paths(self) -> list[str]:
-        arguments = (
-            self.data.get("tool_input") or self.data.get("toolArgs") or self.data.get("args")
-        )
-        return self._absolute(paths_in_call(arguments, self.cwd))
+        return self._absolute(self.call.paths())
 
     def prompt_paths(self) -> list[str]:
         prompt = self.data.get("prompt") or os.environ.get("USER_PROMPT", "")
         if isinstance(prompt, list):
             prompt = " ".join(str(p.get("text", "") if isinstance(p, dict) else p) for p in prompt)
-        text = str(prompt)[:_LONGEST_TEXT]
+        text = str(prompt)[:LONGEST_TEXT]
         found = [
             *re.findall(_PATH_LIKE, text),
             *re.findall(_PATH_LIKE, text, re.ASCII),  # Chinese puts no space around a path.
@@ -86,32 +96,21 @@ def parse(data: bytes) -> Payload:
     return Payload({})
 
 
-def paths_in_call(arguments: object, cwd: str) -> Iterator[str]:
-    """The files that a tool call names: in its arguments, in a patch, or in a shell command."""
-    if isinstance(arguments, str):
-        arguments = parse(arguments.encode(errors="replace")).data or {"command": arguments}
-    if not isinstance(arguments, dict):
-        return
-    yield from (p for key in _PATH_KEYS if isinstance(p := arguments.get(key), str) and p)
-    command = next(filter(None, map(arguments.get, _COMMAND_KEYS)), "")
-    for script in command if isinstance(command, list) else [command]:
-        if isinstance(script, str):
-            patched = re.findall(_PATCHED, script)
-            yield from (path.strip() for path in patched) if patched else _shell_paths(script, cwd)
+def receive() -> Payload:
+    """From stdin, which some clients leave open, with or without having sent anything."""
+    data, complete = bytearray(), []
 
+    def read() -> None:
+        with suppress(OSError):
+            while len(data) <= MAX_BYTES and (chunk := os.read(0, 1 << 20)):
+                data.extend(chunk)
+                if chunk.rstrip(b"\0\t\n\r ").endswith(b"}") and (found := parse(bytes(data))).data:
+                    complete.append(found)
+                    return
 
-def _shell_paths(script: str, cwd: str) -> Iterator[str]:
-    """Words that name a file. Nothing is expanded or run."""
-    lexer = shlex.shlex(script[:_LONGEST_TEXT], posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    folder, previous = "", ""
-    with suppress(ValueError):
-        for word in lexer:
-            if previous == "cd":
-                folder = os.path.join(folder, word)
-            elif previous in ("-c", "-lc") and " " in word:
-                inner = _shell_paths(word, os.path.join(cwd, folder))
-                yield from (os.path.join(folder, path) for path in inner)
-            elif os.path.isfile(os.path.join(cwd, folder, word)):
-                yield os.path.join(folder, word)
-            previous = word
+    if not os.isatty(0):
+        (reader := threading.Thread(target=read, daemon=True)).start()
+        reader.join(PATIENCE_SECONDS)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"the payload is larger than {MAX_BYTES >> 20} MiB")
+    return complete[0] if complete else Payload({})

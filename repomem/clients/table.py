@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-EVENTS = ("session-start", "file", "prompt", "pre-compact")
+from repomem.formats.loading import LOADS, Loads
+
+EVENTS = ("session-start", "file", "prompt", "pre-compact", "guard", "stop")
 
 Shape = Literal["nested", "flat", "camel", "both", "text"]
 """How context is returned. `both` is nested and camel, for a file that two clients read."""
@@ -14,6 +16,7 @@ class Client(NamedTuple):
     shape: Shape
     skills: str
     server_file: str
+    second_server_file: str = ""
     server_key: str = "mcpServers"
     server_extras: Mapping[str, Any] = {}
     server_arguments: tuple[str, ...] = ()
@@ -21,14 +24,36 @@ class Client(NamedTuple):
     hooks_style: Literal["grouped", "cursor", "copilot", "kiro", "plugin"] = "grouped"
     events: Mapping[str, str] = {}
     """The client's name for each of our events that it can fire."""
+    subagent_event: str = ""
+    """Its event for the start of a subagent, which gets the briefing too."""
     file_tools: str = ""
+    """The tools after which entries are pushed."""
+    guarded_tools: str = ""
     timeout: int = 10
     """In the client's own unit."""
     forgets_at_pre_compact: bool = True
     """Whether the event means that the agent is about to lose what was pushed."""
     restarts_after_compacting: bool = False
     """If so, it fires `session-start` then, and needs `pre-compact` only for captures."""
+    defaults: Mapping[tuple[str, ...], Any] = {}
+    """By their keys, settings to put in its hooks file unless the user has chosen otherwise."""
+    trust: str = ""
+    """What its user must do before it runs a project's server and hooks."""
     afterwards: str = ""
+
+    @property
+    def loads(self) -> Loads:
+        return LOADS.get(self.name, Loads())
+
+
+def _events(start: str, file: str, guard: str, stop: str, compact: str = "") -> dict[str, str]:
+    events = {"session-start": start, "file": file, "guard": guard, "stop": stop}
+    return events | ({"pre-compact": compact} if compact else {})
+
+
+def _kimi_hook(name: str, event: str, more: str = "timeout = 10") -> str:
+    command = f"repomem hook {event} --agent kimi"
+    return f'\n[[hooks]]\nevent = "{name}"\ncommand = "{command}"\n{more}\n'
 
 
 _TABLE = (
@@ -38,13 +63,12 @@ _TABLE = (
         skills=".claude/skills",
         server_file=".mcp.json",
         hooks_file=".claude/settings.json",
-        events={
-            "session-start": "SessionStart",
-            "file": "PostToolUse",
-            "pre-compact": "PreCompact",
-        },
-        file_tools="Read|Edit|MultiEdit|Write|NotebookEdit",
+        events=_events("SessionStart", "PostToolUse", "PreToolUse", "Stop", "PreCompact"),
+        subagent_event="SubagentStart",
+        file_tools="Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+        guarded_tools="Edit|MultiEdit|Write|Bash|PowerShell",
         restarts_after_compacting=True,
+        trust="Start Claude Code at the repository root, trust the folder, and approve the server.",
     ),
     Client(
         "cursor",
@@ -55,12 +79,10 @@ _TABLE = (
         server_arguments=("--root", "${workspaceFolder}/.repomem/memory"),
         hooks_file=".cursor/hooks.json",
         hooks_style="cursor",
-        events={
-            "session-start": "sessionStart",
-            "file": "postToolUse",
-            "pre-compact": "preCompact",
-        },
-        file_tools="Read|Write|StrReplace",
+        events=_events("sessionStart", "postToolUse", "preToolUse", "stop", "preCompact"),
+        file_tools="Read|Write|StrReplace|Shell",
+        guarded_tools="Write|StrReplace|Delete|Shell",
+        trust="In Cursor, trust the workspace, and enable the server in the MCP settings.",
     ),
     Client(
         "codex",
@@ -68,15 +90,16 @@ _TABLE = (
         skills=".agents/skills",
         server_file=".codex/config.toml",
         server_key="mcp_servers",
-        hooks_file=".codex/hooks.json",
-        events={
-            "session-start": "SessionStart",
-            "file": "PostToolUse",
-            "pre-compact": "PreCompact",
+        # It hides the rest of the environment from a server.
+        server_extras={
+            "env_vars": ["MEMORY_ROOT", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "KIMI_CODE_HOME"]
         },
+        hooks_file=".codex/hooks.json",
+        events=_events("SessionStart", "PostToolUse", "PreToolUse", "Stop", "PreCompact"),
         file_tools="Bash|apply_patch|Edit|Write",
+        guarded_tools="Bash|apply_patch|Edit|Write",
         restarts_after_compacting=True,
-        afterwards="In Codex, trust this project, and trust the new hooks under /hooks.",
+        trust="In Codex, trust this project, and trust the new hooks under /hooks.",
     ),
     Client(
         "copilot",
@@ -85,12 +108,10 @@ _TABLE = (
         server_file=".mcp.json",
         hooks_file=".github/hooks/repomem.json",
         hooks_style="copilot",
-        events={
-            "session-start": "sessionStart",
-            "file": "postToolUse",
-            "pre-compact": "preCompact",
-        },
-        file_tools="view|edit|create|apply_patch",
+        events=_events("sessionStart", "postToolUse", "preToolUse", "agentStop", "preCompact"),
+        file_tools="view|edit|create|apply_patch|bash|powershell",
+        guarded_tools="edit|create|apply_patch|bash|powershell",
+        trust="In Copilot, trust this folder. Until then it silently loads no server and no hook.",
     ),
     Client(
         "gemini",
@@ -98,8 +119,11 @@ _TABLE = (
         skills=".agents/skills",
         server_file=".gemini/settings.json",
         hooks_file=".gemini/settings.json",
-        events={"session-start": "SessionStart", "file": "AfterTool"},
-        file_tools="read_file|write_file|replace",
+        events=_events("SessionStart", "AfterTool", "BeforeTool", "AfterAgent"),
+        file_tools="read_file|write_file|replace|run_shell_command",
+        guarded_tools="write_file|replace|run_shell_command",
+        defaults={("context", "fileName"): ["GEMINI.md", "AGENTS.md"]},  # For our export.
+        trust="Start Gemini CLI at the repository root, and trust the folder.",
         timeout=10_000,
         forgets_at_pre_compact=False,  # It fires the event even when nothing is compacted.
     ),
@@ -111,6 +135,7 @@ _TABLE = (
         hooks_file=".kiro/hooks/repomem.json",
         hooks_style="kiro",
         events={"session-start": "SessionStart", "prompt": "UserPromptSubmit"},
+        trust="In Kiro, trust the workspace, and enable MCP in the settings.",
     ),
     Client(
         "opencode",
@@ -127,13 +152,15 @@ _TABLE = (
         shape="text",
         skills=".agents/skills",
         server_file=".kimi-code/mcp.json",
+        second_server_file=".mcp.json",  # From a subfolder, it finds no other.
+        trust="In Kimi Code, trust this folder when it asks.",
         afterwards=(
-            "Kimi Code has no project hooks. To push entries with each prompt, add this to "
-            "~/.kimi-code/config.toml:\n\n"
-            '[[hooks]]\nevent = "UserPromptSubmit"\ncommand = "repomem hook prompt --agent kimi"\n'
-            "timeout = 10\n\n"
-            '[[hooks]]\nevent = "PreCompact"\ncommand = "repomem hook pre-compact --agent kimi"\n'
-            "timeout = 10\n"
+            "Kimi Code has no project hooks, so add these to ~/.kimi-code/config.toml:\n"
+            + _kimi_hook("UserPromptSubmit", "session-start")
+            + _kimi_hook("UserPromptSubmit", "prompt")
+            + _kimi_hook("PreToolUse", "guard", 'matcher = "Write|Edit|Bash"\ntimeout = 10')
+            + _kimi_hook("Stop", "stop", "timeout = 60")
+            + _kimi_hook("PreCompact", "pre-compact")
         ),
     ),
 )

@@ -8,7 +8,7 @@ from repomem.entries import parser
 MAX_CHARACTERS = 8000
 """No push has room for more."""
 
-_BLOCKS = ("Paragraph", "Item", "CodeBlock", "Table", "HtmlBlock")
+_BLOCKS = ("Paragraph", "Item", "CodeBlock", "TableRow", "Table", "HtmlBlock")
 
 
 def of(body: str) -> tuple[str, ...]:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
-from operator import itemgetter
-from typing import NamedTuple
 
 from repomem.base import globs
 from repomem.base.text import one_line, plural, printable
 from repomem.entries.model import Record
-from repomem.queries import budget, by_path, push, warnings
+from repomem.queries import budget, by_path, folder_index, push, warnings
+from repomem.queries.native import Native
 from repomem.repo import git, history, trees
 from repomem.results import Briefing
 from repomem.sessions import handoffs
@@ -23,40 +21,58 @@ RECENT = 5
 _RESERVED_BYTES = 400  # For section titles, the closing note, and the keys of the JSON form.
 _MOST_THAT_COULD_FIT = 200
 _OUTDATED_BYTES = 1500
+_BODY_BYTES = 700
+_KEPT_FOR_THE_REST = 1500
+"""What entries that always apply may not take, so that the agent also learns what else exists."""
+_ALWAYS, _RECENT = "Always applies", "Recently accepted"
 
 
-class _Section(NamedTuple):
-    title: str
-    body_bytes: int = 700
-
-
-def brief(view: View, paths: Sequence[str], session: str = "") -> Briefing:
+def compose(
+    view: View, paths: Sequence[str] = (), session: str = "", native: Native | None = None
+) -> tuple[Briefing, dict[str, str]]:
+    """The briefing, and by id the part of it that each entry is."""
     opening = printable("\n".join(_opening(view)))
     if view.is_private and (notes := handoffs.for_briefing(view.location, session)):
         opening = f"{notes}\n\n{opening}"
-    wanted = _wanted(view, paths)
-    candidates = push.load(view, list(wanted)[:_MOST_THAT_COULD_FIT])
-    sections = list(wanted.values())
-    offered = [  # The reply also lists each entry's id.
-        push.part(c, section.body_bytes)._replace(overhead=budget.as_json(c.entry.id) + 4)
-        for c, section in zip(candidates, sections, strict=False)
-    ]
-    items = budget.fit(offered, MAX_BYTES - _RESERVED_BYTES - budget.as_json(opening))
-
-    parts = [opening]
-    for section, group in groupby(zip(sections, items, strict=False), key=itemgetter(0)):
-        parts += [f"## {section.title}", *(item for _, item in group)]
-    if dropped := len(wanted) - len(items):
+    parts, dropped = [opening], 0
+    shown: dict[str, str] = {}
+    room = MAX_BYTES - _RESERVED_BYTES - budget.as_json(opening)
+    for title, files in _wanted(view, paths).items():
+        entries = push.load(view, files[:_MOST_THAT_COULD_FIT], native, at_start=title == _ALWAYS)
+        items = _fit(title, entries, room)
+        shown |= {c.entry.id: item for c, item in zip(entries, items, strict=False)}
+        room -= sum(
+            budget.as_json(item) + _listed(c) for c, item in zip(entries, items, strict=False)
+        )
+        dropped += len(entries) - len(items) + len(files[_MOST_THAT_COULD_FIT:])
+        parts += [f"## {title}", *items] if items else []
+    if index := folder_index.lines(view, room):
+        parts += ["## Entries by folder", printable("\n".join(index))]
+    if dropped:
         parts.append(
             f"{plural(dropped, 'entry')} dropped to fit. list_memory and memory_for_path "
             "(`repomem list`, `repomem for-path`) give them."
         )
-    shown = [candidate.entry.id for candidate in candidates[: len(items)]]
-    return {"briefing": "\n\n".join(parts), "entries": shown, "dropped": dropped}
+    return {"briefing": "\n\n".join(parts), "entries": list(shown), "dropped": dropped}, shown
 
 
-def _wanted(view: View, paths: Sequence[str]) -> dict[int, _Section]:
-    """The entries' files, most important first, each in the first section that it belongs to."""
+def _listed(candidate: push.Candidate) -> int:
+    """The reply also lists each entry's id."""
+    return budget.as_json(candidate.entry.id) + 4
+
+
+def _fit(title: str, entries: list[push.Candidate], room: int) -> list[str]:
+    body_bytes = 0 if title == _RECENT else _BODY_BYTES
+    if title == _ALWAYS:
+        spare = room - _KEPT_FOR_THE_REST - sum(map(_listed, entries))
+        if len(items := push.sharing(entries, spare)) == len(entries):
+            return items
+    parts = [push.part(c, body_bytes)._replace(overhead=_listed(c)) for c in entries]
+    return budget.fit(parts, room)
+
+
+def _wanted(view: View, paths: Sequence[str]) -> dict[str, list[int]]:
+    """By section, the entries' files, most important first. Each is in the first that it fits."""
     location = view.location
     changed, accepted_lately = [], []
     if location.git_dir:
@@ -73,15 +89,15 @@ def _wanted(view: View, paths: Sequence[str]) -> dict[int, _Section]:
     )
     for_files = "For the given files" if paths else "For the files being changed"
     sections = {
-        _Section("Always applies"): selection.select(view, IN_FORCE._replace(is_always_on=True)),
-        _Section(for_files): by_path.governing(view, in_use, IN_FORCE_WITH_DOCUMENTS),
-        _Section("Recently accepted", body_bytes=0): list(dict.fromkeys(newest))[:RECENT],
+        _ALWAYS: selection.select(view, IN_FORCE._replace(is_always_on=True)),
+        for_files: by_path.governing(view, in_use, IN_FORCE_WITH_DOCUMENTS),
+        _RECENT: list(dict.fromkeys(newest))[:RECENT],
     }
-    wanted: dict[int, _Section] = {}
-    for section, files in sections.items():
-        for file in files:
-            wanted.setdefault(file, section)
-    return wanted
+    taken: set[int] = set()
+    for title, files in sections.items():
+        sections[title] = [file for file in files if file not in taken]
+        taken.update(files)
+    return sections
 
 
 def _opening(view: View) -> Iterator[str]:

@@ -31,3 +31,9 @@ def fit(parts: Sequence[Part], room: int, size: Callable[[str], int] = as_json) 
             texts[index] += body
             room -= size(body)
     return texts
+
+
+def share(sizes: Sequence[int], room: int) -> int:
+    """The most that each may take, when what short ones leave over goes equally to the others."""
+    rising = sorted(sizes)
+    return max(((room - sum(rising[:n])) // len(rising[n:]) for n in range(len(rising))), default=0)

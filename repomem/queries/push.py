@@ -3,12 +3,13 @@
 import re
 import zlib
 from collections.abc import Sequence
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from repomem.base.text import one_line, plural, printable
 from repomem.entries.model import Entry, Record
 from repomem.queries import budget, by_path, warnings
+from repomem.queries.native import Native
 from repomem.store.selection import IN_FORCE_WITH_DOCUMENTS
 from repomem.store.view import View
 
@@ -19,8 +20,8 @@ MOST_CONSIDERED = 600
 # Clients may take orders in hook output for an injection, so these are statements.
 _OPENING = "The team's reviewed memory (repomem) has entries for the files in use."
 _CUT_SHORT = "\n[Cut short; get_memory has the rest.]"
-_SENTENCE_END = r"(?<=[.!?] )|(?<=[.!?]\n)|(?<=。)"
-_WORD_END = r"(?<=[\s\u3040-\u9fff])"  # Chinese and Japanese have no spaces.
+# A full stop that is followed by a small letter or a digit mostly ends an abbreviation.
+_SENTENCE_END = r"(?<=[.!?]\s)(?<!\b\w\.\w\.\s)(?<!\bvs\.\s)(?![a-z0-9])|(?<=[。！？])"
 
 
 class Candidate(NamedTuple):
@@ -31,14 +32,26 @@ class Candidate(NamedTuple):
     """Changes when the entry does, and when it goes stale in a new way."""
 
 
-def candidates(view: View, paths: Sequence[str]) -> list[Candidate]:
+def candidates(view: View, paths: Sequence[str], native: Native | None = None) -> list[Candidate]:
     inside = filter(None, map(view.location.relative, paths))
     files = by_path.governing(view, by_path.expand(view, inside), IN_FORCE_WITH_DOCUMENTS)
-    return load(view, files[:MOST_CONSIDERED])
+    return load(view, files[:MOST_CONSIDERED], native)
 
 
-def load(view: View, files: list[int]) -> list[Candidate]:
-    return [_candidate(view, record, record.entry) for record in view.files(files) if record.entry]
+def load(
+    view: View, files: list[int], native: Native | None = None, *, at_start: bool = False
+) -> list[Candidate]:
+    """Of what the client loads by itself, only the warnings are left."""
+    found = []
+    for record in view.files(files):
+        if native and native.has(record, at_start=at_start):
+            record = record._replace(
+                passages=(), mentions=tuple(m for m in record.mentions if m.kind != "embed")
+            )
+            if not warnings.findings(view, record):
+                continue
+        found += [_candidate(view, record, record.entry)] if record.entry else []
+    return found
 
 
 def _candidate(view: View, record: Record, entry: Entry) -> Candidate:
@@ -54,19 +67,21 @@ def _candidate(view: View, record: Record, entry: Entry) -> Candidate:
     return Candidate(entry, text, warnings.describe(found), version)
 
 
-def compose(waiting: list[Candidate]) -> tuple[str, list[Candidate]]:
-    """The text for the first of the entries, and which those are."""
-    first, room = waiting[:MOST_AT_ONCE], BUDGET_BYTES - 250
-    # What short bodies leave over is shared equally among the long ones.
-    spare = room - sum(budget.as_json(part(c, 0).head) + 2 for c in first)
-    sizes = sorted(budget.as_json("".join(candidate.passages)) + 2 for candidate in first)
-    share = max(((spare - sum(sizes[:n])) // len(sizes[n:]) for n in range(len(sizes))), default=0)
-    items = budget.fit([part(candidate, share) for candidate in first], room)
+def sharing(entries: list[Candidate], room: int) -> list[str]:
+    """The text of as many as fit, with their bodies sharing what room their titles leave."""
+    spare = room - sum(budget.as_json(part(candidate, 0).head) + 2 for candidate in entries)
+    share = budget.share([budget.as_json("".join(c.passages)) + 2 for c in entries], spare)
+    return budget.fit([part(candidate, share) for candidate in entries], room)
+
+
+def compose(waiting: list[Candidate]) -> tuple[str, list[tuple[Candidate, str]]]:
+    """The text for the first of the entries, and each of those with its part of it."""
+    items = sharing(waiting[:MOST_AT_ONCE], BUDGET_BYTES - 250)
     text = "\n\n".join([_OPENING, *items])
     if len(waiting) > len(items):
         more = plural(len(waiting) - len(items), "further entry")
         text += f"\n\nAt least {more} did not fit; memory_for_path lists them all."
-    return text if items else "", first[: len(items)]
+    return text if items else "", list(zip(waiting, items, strict=False))
 
 
 def part(candidate: Candidate, body_bytes: int) -> budget.Part:
@@ -82,10 +97,10 @@ def _body(passages: tuple[str, ...], limit: int) -> str:
     """As much of a body as fits, with a note if it was cut."""
     if budget.as_json(whole := f"\n{''.join(passages).strip()}".rstrip()) <= limit:
         return whole
-    # A first paragraph that is too long by itself ends after a sentence, or else after a word.
+    # A first paragraph that is too long by itself ends after a sentence.
     opening = "".join(passages[:1])
-    ends = () if re.search("```|~~~", opening) else (_SENTENCE_END, _WORD_END)
-    for pieces in chain([passages], (re.split(end, opening.strip()) for end in ends)):
+    sentences = [] if re.search("```|~~~", opening) else re.split(_SENTENCE_END, opening.strip())
+    for pieces in passages, sentences:
         cuts = (f"\n{text.strip()}{_CUT_SHORT}" for text in accumulate(pieces))
         if fitting := list(takewhile(lambda text: budget.as_json(text) <= limit, cuts)):
             return fitting[-1]

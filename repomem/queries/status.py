@@ -14,8 +14,10 @@ from repomem.lint.policy import Policy
 from repomem.queries import by_path, checks
 from repomem.repo import git, history, trees
 from repomem.repo.history import Commit
+from repomem.repo.libraries import OWN
 from repomem.repo.location import Location
-from repomem.results import Churn, Status, Uncovered
+from repomem.results import Churn, EntryUsage, Status, Uncovered, Usage
+from repomem.store import selection, usage
 from repomem.store.view import View
 
 RECENT_COMMITS = 1000
@@ -43,6 +45,7 @@ def status(view: View) -> Status:
         "churn": [],
         "uncovered": [],
         "checks": debts,
+        "usage": _usage(view),
         "skipped_checks": [*corpus.skipped_checks, *problems],
         **results.skipped(view.set_aside()),
     }
@@ -62,6 +65,27 @@ def status(view: View) -> Status:
             view, {p: touches[p] for p in touches if p in tree.versions}
         )
     return report
+
+
+def _usage(view: View) -> Usage:
+    since, times, sizes = usage.read(view.location)
+    existing = view.ids()
+    counted = [
+        EntryUsage(
+            id=entry_id,
+            pushed=times[entry_id, "pushed"],
+            bytes=sizes[entry_id, "pushed"],
+            found=times[entry_id, "found"],
+            fetched=times[entry_id, "fetched"],
+            violated=times[entry_id, "violated"],
+        )
+        for entry_id in sorted(existing & {entry_id for entry_id, _ in times})
+    ]
+    counted.sort(key=lambda one: (-one["bytes"], -one["fetched"], -one["found"]))
+    delivered = {entry_id for entry_id, _ in times}
+    in_force = selection.entries(view, selection.IN_FORCE._replace(library=OWN)) if since else []
+    never = sorted(entry.id for entry in in_force if entry.id not in delivered)
+    return {"since": since, "entries": counted, "never_delivered": never}
 
 
 def _touches(commits: list[Commit], location: Location) -> dict[str, list[int]]:

@@ -146,6 +146,13 @@ def with_checks(view: View, anchors: Iterable[str] | None = None) -> list[Record
     ]
 
 
+def anchors(view: View) -> list[tuple[str, str]]:
+    """The anchor of each glob of the entries in force, with its entry's id, by priority."""
+    condition, parameters = IN_FORCE.sql(view)
+    query = f"SELECT anchor, id FROM globs JOIN entries USING (file) WHERE {condition}"
+    return view.db.execute(f"{query} ORDER BY priority, id", parameters).fetchall()
+
+
 def folders_named(view: View, prefix: str) -> list[str]:
     """The folders and files below a prefix that entries' globs start with."""
     rows = view.db.execute(

@@ -36,11 +36,14 @@ def test_a_long_entry_is_cut_where_a_paragraph_item_or_sentence_ends(repo, separ
     assert text.endswith("many sentences.\n[Cut short; get_memory has the rest.]")
 
 
-@pytest.mark.parametrize("piece", ["word ", "| a | b |\n", "连接池"])
-def test_text_with_no_sentence_end_is_cut_after_a_word(repo, piece):
-    kept, _, note = pushed(repo, piece * 1000).rpartition("\n")
-    assert kept.startswith(piece * 20)
-    assert note == "[Cut short; get_memory has the rest.]"
+@pytest.mark.parametrize("piece", ["word ", "Use it, e.g. Redis or ", "连接池"])
+def test_a_sentence_is_never_cut(repo, piece):
+    assert pushed(repo, piece * 5000) == "[Cut short; get_memory has the rest.]"
+
+
+def test_a_table_is_cut_after_a_row(repo):
+    text = pushed(repo, "| a | b |\n|---|---|\n" + "| One. Two | 3 |\n" * 1000)
+    assert text.endswith("| One. Two | 3 |\n[Cut short; get_memory has the rest.]")
 
 
 def test_a_command_loads_only_what_it_runs(repo):

@@ -1,0 +1,140 @@
+"""The two hooks that hold an agent to the memory: `guard` before a call, and `stop` at the end."""
+
+import os
+import threading
+from contextlib import closing, suppress
+
+from repomem.base.text import decode, one_line, plural, printable
+from repomem.clients import ledger
+from repomem.clients.event import Event, Step
+from repomem.clients.ledger import Session
+from repomem.findings import Finding
+from repomem.lint.checks import content
+from repomem.lint.checks import guard as checks
+from repomem.repo.location import Location
+from repomem.store.store import Store
+
+MOST_SHOWN = 10
+START_SECONDS = 4
+"""How long the briefing may wait while we note what was already wrong."""
+
+_DENIED = "This call was not carried out: it breaks a rule in the team's reviewed memory (repomem)."
+_VIOLATED = "Changes made in this session break rules in the team's reviewed memory (repomem):"
+_MADE_FALSE = (
+    "Changes made in this session have made these lines of the team's memory or instructions "
+    "false (repomem). They are best mended in the same change, or named to the user:"
+)
+_STARTED_AT = "started at "
+_START_UNKNOWN = "start unknown"
+
+
+def guard(event: Event) -> Step:
+    if command := event.payload.call.command():
+        found = event.store.run(checks.of_command, command)
+    else:
+        writes = _writes(event)
+        found = event.store.run(checks.of_writes, writes) if writes else []
+    ids = list(dict.fromkeys(finding.token for finding in found))
+    event.tally("violated", ids)
+    return lambda _: (_described(_DENIED, found), " ".join(ids))
+
+
+def _writes(event: Event) -> list[checks.Write]:
+    def place(path: str) -> tuple[str, str | None] | None:
+        """The path from the root of its work tree, and its text as it is now."""
+        tree = event.work_tree(path)
+        if not tree or not (inside := tree.relative(os.path.realpath(path))):
+            return None
+        data = tree.read(inside, content.MAX_BYTES + 1)
+        return inside, None if data is None else decode(data, "replace")
+
+    def encoded(text: str | None) -> bytes | None:
+        return None if text is None else text.encode(errors="replace")
+
+    try:
+        outcome = event.payload.call.outcome(lambda path: (place(path) or ("", None))[1])
+    except ValueError:  # The client will refuse it too, or `stop` will see what it did.
+        return []
+    places = ((place(path), text) for path, text in outcome.items())
+    return [checks.Write(now[0], encoded(now[1]), encoded(text)) for now, text in places if now]
+
+
+def note_start(event: Event) -> None:
+    """Whatever is wrong already, in uncommitted work too, is not this session's doing."""
+    from repomem.repo import git
+
+    location, noted = event.store.location, [[_START_UNKNOWN]]
+
+    def look() -> None:
+        with suppress(Exception):  # The briefing matters more.
+            head = git.resolve(location.repo, "HEAD")
+            noted.append([f"{_STARTED_AT}{head}", *(_caused(location, head) if head else ())])
+
+    def keep(session: Session) -> None:
+        session.forget()
+        session.mark(noted[-1])
+
+    if event.payload.session and location.git_dir:
+        (worker := threading.Thread(target=look, daemon=True)).start()
+        worker.join(START_SECONDS)
+        ledger.with_session(location.cache_dir, _key(event), keep)
+
+
+def stop(event: Event) -> Step:
+    location = event.store.location
+    known = ledger.with_session(location.cache_dir, _key(event), Session.pushed)
+    found = {}
+    if _START_UNKNOWN not in known and not event.payload.is_final_stop:
+        starts = (item.removeprefix(_STARTED_AT) for item in known if item.startswith(_STARTED_AT))
+        found = _caused(location, next(starts, None))
+
+    def step(session: Session) -> tuple[str, str]:
+        # Without a record of what was said, the agent could be sent back for ever.
+        if not session.is_kept:
+            return "", "nothing handed back, as the ledger cannot be written"
+        changes = Session(session.db, _key(event))
+        told = changes.pushed()
+        fresh = {name: finding for name, finding in found.items() if name not in told}
+        changes.mark([] if event.is_trial else list(fresh))
+        violations = [finding for finding in fresh.values() if finding.rule == "violation"]
+        stale = [finding for finding in fresh.values() if finding.rule != "violation"]
+        event.tally("violated", [finding.token for finding in violations])
+        texts = _described(_VIOLATED, violations), _described(_MADE_FALSE, stale)
+        note = _START_UNKNOWN if _START_UNKNOWN in known else plural(len(fresh), "finding")
+        return "\n\n".join(filter(None, texts)), note
+
+    return step
+
+
+def _key(event: Event) -> str:
+    """Apart from what was pushed, which is forgotten whenever the context is compacted."""
+    return f"changes of {event.payload.session}"
+
+
+def _caused(location: Location, started_at: str | None) -> dict[str, Finding]:
+    """Without a known start, what is uncommitted counts as the session's."""
+    from repomem.repo import git, trees
+
+    if not location.git_dir or not location.root.is_dir():
+        return {}
+    head = git.resolve(location.repo, "HEAD")
+    is_merging = (location.git_dir / "MERGE_HEAD").exists()
+    has_committed = started_at not in (None, head)
+    if not head or is_merging or not (has_committed or trees.status(location.repo)):
+        return {}
+    from repomem.lint import session
+
+    base = session.base(location.repo, started_at) if has_committed else head
+    with closing(Store(location)) as store:  # Its own, as this may outlast the hook's.
+        return store.run(session.caused, base or head)
+
+
+def _described(opening: str, found: list[Finding]) -> str:
+    lines = [opening] if found else []
+    for finding in found[:MOST_SHOWN]:
+        place = f"{finding.path}:{finding.line}: " if finding.path else ""
+        why = (f" {note.message} ({note.path})." for note in finding.related[:1])
+        lines.append(printable(one_line(f"- {place}{finding.explanation}.{''.join(why)}", 900)))
+    if len(found) > MOST_SHOWN:
+        lines.append(f"- and {len(found) - MOST_SHOWN:,} more")
+    return "\n".join(lines)

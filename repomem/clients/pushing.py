@@ -1,0 +1,97 @@
+"""The hooks that give an agent context: the briefing, and the entries for its files."""
+
+import os
+import time
+import zlib
+from contextlib import suppress
+
+from repomem.clients import ledger
+from repomem.clients.event import Event, Step
+from repomem.clients.ledger import Session
+from repomem.clients.table import CLIENTS
+from repomem.errors import RepomemError
+from repomem.queries import push
+from repomem.queries.native import Native
+
+SAME_EVENT_SECONDS = 10
+
+
+def session_start(event: Event) -> Step:
+    from repomem.clients import enforcing
+    from repomem.queries import briefing
+
+    payload, location = event.payload, event.store.location
+    source = payload.text("source").replace("new", "startup") or "startup"
+    if payload.text("hook_event_name") == "UserPromptSubmit":  # Kimi hears no other event.
+        pushed = ledger.with_session(location.cache_dir, payload.session, Session.pushed)
+        if any(item.startswith("briefing ") for item in pushed):
+            return lambda _: ("", "already pushed")
+    if source != "compact" and not payload.text("agent_id"):
+        enforcing.note_start(event)
+    reply, shown = event.store.run(briefing.compose, (), payload.session, _native(event))
+    # JSON can spell a lone surrogate, which the ledger could not store.
+    item = f"briefing {source!a} {zlib.crc32(reply['briefing'].encode())}"
+
+    def step(session: Session) -> tuple[str, str]:
+        last, at = next(reversed(session.pushed().items()), ("", 0.0))
+        if last == item and time.time() - at < SAME_EVENT_SECONDS:
+            return "", "already pushed"
+        if source != "resume":
+            session.forget()
+        session.mark([item])
+        event.tally("pushed", shown)
+        return reply["briefing"], "briefing"
+
+    return step
+
+
+def for_paths(event: Event) -> Step:
+    payload = event.payload
+    paths = payload.touched_paths() if event.name == "file" else payload.prompt_paths()
+    paths = [_from_its_work_tree(event, path) for path in paths]
+    candidates = event.store.run(push.candidates, paths, _native(event)) if paths else []
+
+    def step(session: Session) -> tuple[str, str]:
+        pushed = session.pushed()
+        text, shown = push.compose([c for c in candidates if c.version not in pushed])
+        session.mark([candidate.version for candidate, _ in shown])
+        event.tally("pushed", items := {candidate.entry.id: item for candidate, item in shown})
+        return text, " ".join(items)
+
+    return step
+
+
+def _native(event: Event) -> Native:
+    """Cursor and Copilot also run the hooks that were written for Claude Code."""
+    data, location = event.payload.data, event.store.location
+    sender = "cursor" if "cursor_version" in data else "copilot" if "toolName" in data else ""
+    start = location.relative(event.payload.cwd) or "."
+    return Native(location, CLIENTS.get(sender, event.client).loads, start)
+
+
+def _from_its_work_tree(event: Event, path: str) -> str:
+    with suppress(OSError, ValueError):
+        if (tree := event.work_tree(path)) and tree.repo != event.store.location.repo:
+            return os.path.relpath(os.path.realpath(path), tree.repo)
+    return path
+
+
+def pre_compact(event: Event) -> Step:
+    from repomem.sessions import captures, storage
+
+    note, payload, location = "", event.payload, event.store.location
+    transcript = payload.text("transcript_path", "transcriptPath")
+    if storage.existing(location) and (transcript or payload.session):
+        try:
+            note = captures.capture(
+                location, session=payload.session, agent=event.client.name, transcript=transcript
+            )["id"]
+        except RepomemError:
+            note = "found nothing to capture"
+
+    def step(session: Session) -> tuple[str, str]:
+        if event.client.forgets_at_pre_compact:
+            session.forget()
+        return "", note
+
+    return step

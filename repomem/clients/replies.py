@@ -1,0 +1,55 @@
+"""Each client's way of hearing a hook. No reply here approves or rewrites a call."""
+
+import json
+from typing import Any, NamedTuple
+
+from repomem.clients.payload import Payload
+from repomem.clients.table import Client
+
+_USUAL_NAMES = {
+    "session-start": "SessionStart",
+    "file": "PostToolUse",
+    "prompt": "UserPromptSubmit",
+    "guard": "PreToolUse",
+}
+
+
+class Reply(NamedTuple):
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int = 0
+
+
+def of(event: str, client: Client, received: Payload, text: str) -> Reply:
+    shape = received.shape(client.shape)
+    if not text:
+        return Reply("{}\n" * (client.name == "gemini"))  # Given nothing, it reads stderr.
+    if client.name == "kimi" and event == "stop":  # It listens to nothing else.
+        return Reply(stderr=text + "\n", exit_code=2)
+    if client.name == "kimi" and event == "guard":
+        shape = "nested"
+    if shape == "text":
+        return Reply(text + "\n")
+    if shape == "flat":
+        return _json(_for_cursor(event, text))
+    if event == "stop":
+        return _json({"decision": "block", "reason": text})
+    if event == "guard" and client.name == "gemini":
+        return _json({"decision": "deny", "reason": text})
+    fields = {"additionalContext": text}
+    if event == "guard":
+        fields = {"permissionDecision": "deny", "permissionDecisionReason": text}
+    name = received.text("hook_event_name", "hookEventName")
+    name = name if name.isalpha() else client.events.get(event, _USUAL_NAMES[event])
+    nested = {"hookSpecificOutput": {"hookEventName": name, **fields}}
+    return _json({**(nested if shape != "camel" else {}), **(fields if shape != "nested" else {})})
+
+
+def _for_cursor(event: str, text: str) -> dict[str, str]:
+    if event == "guard":
+        return {"permission": "deny", "user_message": text, "agent_message": text}
+    return {"followup_message" if event == "stop" else "additional_context": text}
+
+
+def _json(value: dict[str, Any]) -> Reply:
+    return Reply(json.dumps(value) + "\n")

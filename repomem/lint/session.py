@@ -1,0 +1,57 @@
+"""The violations and stale claims that an agent's session has caused."""
+
+import re
+import zlib
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+from repomem.base.text import decode
+from repomem.findings import Finding, identity
+from repomem.lint import corpus as corpora
+from repomem.lint import engine
+from repomem.lint.checks.rules import violation
+from repomem.lint.claims.rules import STALE
+from repomem.lint.policy import Policy
+from repomem.repo import git, history
+from repomem.store.view import View
+
+
+def base(repo: Path, started_at: str | None) -> str | None:
+    """The commit below the session's own. What a pull or a switch brought is others' work."""
+    log = git.run(repo, "log", "--walk-reflogs", "--max-count=500", "--format=%H %gs", "HEAD", "--")
+    moves = [line.partition(" ") for line in log.decode(errors="replace").splitlines()]
+    for (commit, _, how), (previous, _, _) in pairwise(moves):
+        is_own = commit == previous or re.match(r"commit( \(amend\))?:", how)
+        if commit == started_at or not is_own:
+            return commit
+    return moves[-1][0] if moves else started_at
+
+
+def caused(view: View, since: str) -> dict[str, Finding]:
+    """What is new since a commit, each under a name that it keeps as the lines around it move."""
+    corpus = corpora.load(view, base=since)
+    found = [
+        f for f in engine.check(corpus, Policy(corpus.config), [violation, *STALE]) if f.is_new
+    ]
+    if any(finding.rule == violation.id for finding in found):
+        # Some checks judge a whole branch, whose earlier commits may already have met them.
+        repo = view.location.repo
+        start = git.run(repo, "merge-base", since, history.branch_point(repo) or since)
+        if (fork := start.decode().strip()) != corpus.base:
+            on_branch = engine.check(
+                corpora.load(view, base=fork), Policy(corpus.config), [violation]
+            )
+            confirmed = {identity(finding) for finding in on_branch if finding.is_new}
+            found = [f for f in found if f.rule != violation.id or identity(f) in confirmed]
+    lines = {
+        path: decode(corpus.read(path) or b"", "replace").split("\n")
+        for path in {f.path for f in found}
+    }
+    named, seen = {}, Counter[int]()
+    for finding in found:
+        is_in_code = finding.rule == violation.id and finding.end_column != 2
+        line = "".join(lines[finding.path][finding.line - 1 : finding.line] * is_in_code).split()
+        seen[name := zlib.crc32(ascii((identity(finding), line)).encode())] += 1
+        named[f"{name:08x} {seen[name]}"] = finding
+    return named

@@ -1,0 +1,82 @@
+"""What a client loads by itself. Pushing that again would only use up the agent's context."""
+
+import os
+import posixpath
+import re
+from collections.abc import Set
+
+from repomem.base.text import decode
+from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.formats.loading import Loads
+from repomem.repo.location import Location
+
+
+class Native:
+    """For one client, started in the folder `start`."""
+
+    def __init__(self, location: Location, loads: Loads, start: str = "") -> None:
+        self._location, self._loads, self._start = location, loads, start
+        self._texts: dict[str, str] = {}
+
+    def has(self, record: Record, *, at_start: bool = False) -> bool:
+        """With `at_start`, only what the client has before it touches any file."""
+        entry = record.entry
+        assert entry
+        if not (at_start and entry.related_paths):
+            origin = record.path if record.is_document else entry.source
+            if origin and self._is_loaded(origin):
+                # An imported entry may since have come to say something else.
+                return record.is_document or self._has_text(origin, entry)
+            if self._loads.export and self._holds(
+                self._loads.export.format(entry.id.replace(":", "--")), entry
+            ):
+                return True
+        return self._is_loaded("AGENTS.md") and self._holds("AGENTS.md", entry)
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            data = self._location.read(path, MAX_ENTRY_BYTES) or b""
+            self._texts[path] = " ".join(decode(data, "replace").split())
+        return self._texts[path]
+
+    def _holds(self, export: str, entry: Entry) -> bool:
+        """An export may be out of date, or have had room only for the title."""
+        return entry.path in self._text(export) and self._has_text(export, entry)
+
+    def _has_text(self, path: str, entry: Entry) -> bool:
+        text = self._text(path)
+        lines = (" ".join(line.split()) for line in entry.body.split("\n"))
+        # Import and export rewrite headings, links and embeds.
+        plain = (line for line in lines if not re.search(r"^[#=-]{2}|^#|\]\(|\]:|!\[\[", line))
+        return all(line in text for line in plain)
+
+    def _is_loaded(self, path: str) -> bool:
+        if not self._text(path):
+            return False
+        if re.search(f"(?:^|/)(?:{self._loads.rules})$", path):
+            return True
+        folders = dict.fromkeys([posixpath.dirname(path), ""])
+        return any(
+            self._leads_to(file, path) for folder in folders for file in self._loaded_in(folder)
+        )
+
+    def _loaded_in(self, folder: str) -> list[str]:
+        is_above = not folder or f"{self._start}/".startswith(f"{folder}/")
+        names = (*self._loads.everywhere, *self._loads.above * is_above)
+        if (settings := self._loads.agents_md_if_named_in) and '"AGENTS.md"' in self._text(
+            settings
+        ):
+            names += ("AGENTS.md",)
+        files = [file for name in names if self._text(file := posixpath.join(folder, name))]
+        return files[:1] if self._loads.takes_first_only else files
+
+    def _leads_to(self, file: str, path: str, seen: Set[str] = frozenset()) -> bool:
+        """`CLAUDE.md` is often a symlink to `AGENTS.md`, or only imports it."""
+        repo = self._location.repo
+        if os.path.realpath(repo / file) == os.path.realpath(repo / path):
+            return True
+        written = re.findall(r"(?<!\S)@([\w./-]+\.md)\b", self._text(file))[:20]
+        imported = (posixpath.normpath(posixpath.join(posixpath.dirname(file), p)) for p in written)
+        seen = {*seen, file}
+        further = (other for other in imported if other not in seen and len(seen) < 5)
+        return self._loads.follows_imports and any(self._leads_to(o, path, seen) for o in further)

@@ -1,0 +1,76 @@
+"""A set-up that an earlier release wrote, and what the doctor warns of."""
+
+import json
+
+import pytest
+
+from repomem.clients.table import CLIENTS
+from tests.clients.test_hooks import hook
+from tests.clients.test_setup import snapshot
+from tests.support import PROJECT, ROOT, serving
+
+EVERYONE = [word for name in CLIENTS for word in ("--agent", name)]
+
+
+@pytest.fixture
+def released(repo):
+    repo.write("src/a.py")
+    repo.entry("a", related_paths="[src/**]")
+    repo.commit()
+    for path, text in json.loads((PROJECT / "tests/released/setup-1.json").read_bytes()).items():
+        repo.write(path, text)
+    return repo
+
+
+def warnings(repo):
+    diagnosis = repo.json("doctor")
+    assert diagnosis["ok"]
+    return {check["name"]: check for check in diagnosis["checks"] if check["warning"]}
+
+
+def test_it_still_works_and_force_brings_it_up_to_date(released):
+    assert {f"{name} set-up" for name in CLIENTS} <= warnings(released).keys()
+    assert "an older release's version" in released.run("setup", "--agent", "cursor").stdout
+    released.run("setup", *EVERYONE, "--force")
+    assert not [name for name in warnings(released) if name.endswith("set-up")]
+    assert released.run("setup", *EVERYONE, "--sessions").stdout.startswith("Nothing to change.")
+    assert "--sessions" in released.read(".codex/config.toml")
+    assert "repomem hook guard" in released.read(".claude/settings.json")
+
+
+def test_it_is_removed_without_force(released):
+    released.run("setup", *EVERYONE, "--remove")
+    left = {path.relative_to(released.path).parts[0] for path in snapshot(released)}
+    assert left == {".repomem", "src"}
+
+
+def test_the_doctor_warns_until_a_hook_has_fired(repo):
+    assert "trust this folder" in repo.run("setup", "--agent", "copilot").stdout
+    assert "trust this folder" in warnings(repo)["copilot hooks"]["fix"]
+    hook(repo, "session-start", "copilot")
+    assert warnings(repo) == {}
+
+
+def test_the_doctor_warns_of_a_server_that_serves_another_folder(repo, monkeypatch):
+    repo.entry("a")
+    repo.write("docs/memory/b.md", repo.read(f"{ROOT}/decisions/a.md"))
+    repo.run("setup", "--agent", "cursor", "--agent", "codex", "--no-hooks")
+    monkeypatch.setenv("MEMORY_ROOT", "docs/memory")
+    assert list(warnings(repo)) == ["server in .cursor/mcp.json"]
+
+
+@pytest.mark.anyio
+async def test_cursors_server_finds_a_memory_that_is_elsewhere(repo, home, monkeypatch):
+    repo.entry("a")
+    (repo.path / ROOT).rename(repo.path / "notes")
+    monkeypatch.setenv("MEMORY_ROOT", "notes")
+    async with serving(home, "--root", str(repo.path / ROOT)) as client:
+        assert (await client.call_tool("list_memory", {})).structured_content["total"] == 1
+
+
+@pytest.mark.parametrize("names", ['["GEMINI.md", "AGENTS.md"]', '"OURS.md"'])
+def test_geminis_instruction_files_are_the_users_choice(repo, names):
+    repo.write(".gemini/settings.json", text := f'{{"context": {{"fileName": {names}}}}}')
+    for flags in ["--force"], ["--remove", "--force"]:
+        repo.run("setup", "--agent", "gemini", *flags)
+    assert repo.read(".gemini/settings.json") == text
