@@ -270,14 +270,14 @@ class Memory:
         kind: str | None = None,
         keep_status: bool = False,
         dry_run: bool = False,
+        move: bool = False,
     ) -> results.ImportReport:
         """Turn ADRs and agents' rule files into entries. With no paths, find the usual ones."""
         from repomem.writing import importing, plan
 
         given = [os.fspath(path) for path in paths]
-        return plan.commit(
-            self._store, importing.plan, given, kind, keep_status=keep_status, dry_run=dry_run
-        )
+        how = importing.Options(kind, keep_status, dry_run, move)
+        return plan.commit(self._store, importing.plan, given, how)
 
     def export(self, *targets: str, check: bool = False) -> results.ExportReport:
         """Write accepted entries as tools' rule files. By default, for those that have some."""

@@ -236,6 +236,7 @@ class NotImported(TypedDict):
 class ImportReport(TypedDict):
     imported: list[Imported]
     skipped: list[NotImported]
+    removed: list[str]
     warnings: list[str]
 
 

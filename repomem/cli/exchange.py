@@ -10,11 +10,7 @@ from repomem.cli import options
 from repomem.cli import output as out
 from repomem.memory import Memory
 
-KINDS = (
-    *("adr", "cursor", "copilot", "claude", "kiro", "agentsmd", "kimi", "windsurf", "antigravity"),
-    *("cline", "roo", "kilo", "continue", "trae", "junie", "jetbrains", "amazonq", "augment"),
-    *("goose", "zed"),
-)
+KINDS = ("adr", "cursor", "copilot", "claude", "kiro", "agentsmd", "kimi")
 TARGETS = ("claude", "cursor", "copilot", "kiro", "agents-md")
 
 
@@ -29,11 +25,12 @@ TARGETS = ("claude", "cursor", "copilot", "kiro", "agents-md")
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
 @click.option("--keep-status", is_flag=True, help="Keep accepted ADRs and live rules accepted.")
+@click.option("--move", is_flag=True, help="Also remove what is imported from its source.")
 @options.memory_and_format
 def import_files(memory: Memory, paths: tuple[str, ...], output: str, **how: Any) -> None:
     """Turn ADRs and agents' rule files into drafts.
 
-    With no PATH, it looks in the usual places. The sources are never changed.
+    With no PATH, it looks in the usual places. Only --move changes the sources.
 
     \b
     Example: repomem import docs/adr --keep-status
@@ -44,10 +41,12 @@ def import_files(memory: Memory, paths: tuple[str, ...], output: str, **how: Any
         return
     for file in report["imported"]:
         out.say(f"{file['source']} → {file['id']}")
+    for path in report["removed"]:
+        out.say(f"{'Would move' if how['dry_run'] else 'Moved'} the text out of {path}")
     for other in report["skipped"]:
         out.say(f"Skipped {other['source']}: {other['reason']}")
     out.warnings(report["warnings"])
-    if not report["imported"] and not report["skipped"]:
+    if not report["imported"] and not report["skipped"] and not report["removed"]:
         out.say("Found nothing to import. Name a PATH, and its format with --from.")
         return
     imported, skipped = len(report["imported"]), len(report["skipped"])
@@ -55,6 +54,11 @@ def import_files(memory: Memory, paths: tuple[str, ...], output: str, **how: Any
     if imported and not how["dry_run"]:
         summary += " `repomem list --status draft` shows what awaits review."
     out.say(f"{'Would import' if how['dry_run'] else 'Imported'} {summary}")
+    if imported and not how["move"]:
+        out.say(
+            "That makes two copies. The files can simply stay where they are, as documents "
+            "(`repomem init --documents`), or `repomem import --move` can remove them."
+        )
 
 
 @click.command()

@@ -19,7 +19,14 @@ def scalar(text: str, style: str = "") -> str:
         return "'" + text.replace("'", "''") + "'"
     if style != '"' and re.fullmatch(_PLAIN, text) and text.lower() not in _KEYWORDS:
         return text
-    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=1 << 30).rstrip("\n")
+    quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=1 << 30)
+    return re.sub(r"\\\\|\\U(\w{8})", _as_it_is, quoted.rstrip("\n"))
+
+
+def _as_it_is(escape: re.Match[str]) -> str:
+    """PyYAML escapes every emoji, which no parser needs."""
+    character = chr(int(escape[1] or "0", 16))
+    return character if character.isprintable() else escape[0]
 
 
 def flow(value: Any, style: str = "") -> str:

@@ -11,6 +11,7 @@ from repomem.entries import parser
 _WIKI = re.compile(rb"!?\[\[([^|\]]*?)\\?[|\]]")
 _INLINE = re.compile(rb"""\]\(\s*<?((?<=<)[^<>\n]*|[^\s<>]+?)>?(?:\s+["'(][^\n]*["')])?\s*\)$""")
 _DEFINITION = re.compile(rb"\]:\s*<?((?<=<)[^<>\n]*|\S+)")
+_ATTRIBUTE = re.compile(rb"""(?i)\s(?:src|href|srcset|poster)=["']?([^\s"'<>{}]+)(?=[\s"'>])""")
 
 
 class Link(NamedTuple):
@@ -44,6 +45,14 @@ def _find(body: str, source: bytes) -> Iterator[Link]:
     for definition in parser.PARSER.reference_definitions(body).values():
         whole = definition["span"]["start"], definition["span"]["end"]
         yield from _file_link(_DEFINITION.search(source, *whole), whole)
+
+
+def _in_html(body: str) -> Iterator[Link]:
+    source = body.encode()
+    for event, span in parser.events(body) if "=" in body else ():
+        if event == {"Start": "HtmlBlock"} or "InlineHtml" in event:
+            for found in _ATTRIBUTE.finditer(source, span["start"], span["end"]):
+                yield from _file_link(found, found.span())
 
 
 def _file_link(found: re.Match[bytes] | None, whole: tuple[int, int]) -> Iterator[Link]:
@@ -89,4 +98,5 @@ def moved(body: str, origin: str, destination: str, new_paths: Callable[[str], s
         _, sign, fragment = link.target.partition("#")
         return quote(relative) + sign + fragment
 
-    return rewrite(body, new_url)
+    found = sorted([*find(body), *_in_html(body)], key=lambda link: link.span)
+    return parser.replace_spans(body, ((link.span, new_url(link)) for link in found))

@@ -4,163 +4,137 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from repomem.base.text import one_line, without_comments
-from repomem.entries import links, sections
+from repomem.base.text import one_line
+from repomem.formats import adr_status, markup
+from repomem.formats import adr_words as words
+from repomem.formats.adr_labels import Labels, is_named
 from repomem.formats.source import Item, SkipError, Source, parse_date
 
 _FOLDER = re.compile(
-    r"(?i)(?:^|[/_.-])adrs?(?:[_-]\w+)?/|(?:^|[/_-])decisions?(?:[-_](?:records|log))?/"
+    r"(?i)(?:^|[/_. -])m?adrs?(?:[_-]\w+)?/"
+    r"|(?:^|[/_. -]|architecture|design)decisions?(?:[-_ ]?(?:record|log)s?)?/"
+    r"|(?:entscheidungen|d[eé]cisi[oó]n[ei]s?|decis[oõ]es|beslissingen|besluiten)/"
 )
 _NUMBERED = re.compile(
     r"(?i)(?:^|[/_-])adr[-_]?(?:[a-z]+[-_])?\d[^/]*$|(?:^|/)architecture/\d{3,}[^/]*$"
 )
+_RECORD = r"(?:architectur(?:e|al) )?decision(?: record)?(?: \(adr\))?|m?adr|rfc"
 _NUMBER = re.compile(
-    r"(?i)^\W?(?:(?:m?adr|decision)[ -]?#?\d+\b[\])]?\s*[.:–—-]?"  # ADR-3:
-    r"|\d+[\])]?\s*(?:[:–—]|[.](?!\d)|-\s)|0\d+[\s-])\s*"  # 3. or 0003
+    r"(?i)^[\W_]*?(?:(?:(?:[a-z]+-)?(?:m?adr)(?:-[a-z]+(?=-))?|"
+    rf"{_RECORD})[ _‑-]*#?(?:\d+(?:[.-]\d+\b)*|n{{3,}}|x{{3,}})\b[\])]?\s*[.:：·|–—-]*"  # ADR-3:
+    rf"|(?:{_RECORD}) ?(?:[:：–—]|- )"
+    r"|\d+[\])]?\s*(?:[:：–—]|[.](?!\d)|-\s)|0\d+[\s\]_-])\s*"  # 3. or 0003
 )
-_RETIRED = (
-    r"super[sc]e+ded|deprecated|rejected|declined|reverted|withdrawn|obsolete|abandoned|replaced"
-)
-_BARE_PATH = r"(?<![\w./-])[\w./-]+\.md\b"
-_BARE_NUMBER = r"(?i)(?:^\W*|adr\W{0,2}|(?<=\d)(?:,| and) #?)(\d+)\b(?!-\d)"
-_ACCEPTED = r"accepted|approved|adopted|implemented|decided|active|final|done"
 _INDEXES = ("readme", "index", "toc", "summary", "contributing", "process")
-_TEMPLATE = r"(?:.*adr|[\d_x-]*|.*\b0+|decision\w*)[-_.]?template(?:[-_](?:bare|minimal|full))*"
+_TEMPLATE = (
+    r"(?:.*adr[\d_x-]*|[\dnxy_-]*|.*\b0+|decision\w*)[-_.]?"
+    r"(?:template|vorlage|plantilla|mod[eè]l[eo])(?:[-_](?:bare|minimal|full|adr|\w\w))*"
+)
 
 
 def claims(path: str) -> bool:
-    return not path.endswith(".mdc") and bool(_FOLDER.search(path) or _NUMBERED.search(path))
+    is_there = _FOLDER.search(path) or _NUMBERED.search(path)
+    return bool(is_there) and not re.search(r"\.mdc$|(?:diagrams|images|assets)/.*README", path)
 
 
 def is_record(path: str) -> bool:
-    """As far as its path tells: a folder of records also holds an index and a template."""
-    if not claims(path):
-        return False
+    """As far as its name tells: a folder of records also holds an index and a template."""
     name = Source(path, {}, "").name.lower()
     return name.strip("_") not in _INDEXES and not re.fullmatch(_TEMPLATE, name)
 
 
 def read(source: Source) -> list[Item]:
-    heading, body = source.heading()
-    title = source.text("title") or heading
-    _skip_index_or_template(source, title)
-    prose = _prose(body)
-    status = _status(source, prose)
-    relations = [status, *_relations(source, prose)]
-    newer = tuple(_references(source, relations, r"(?:super[sc]e+ded|replaced)\s+by"))
-    tag_lists = source.texts("tags") or [_label(prose, "tags")]
+    heading, body, labels = _parts(source)
+    title = _title(source, heading, labels)
+    _skip_what_is_no_record(source, title)
+    stated = labels.get(words.STATUS)
+    reading = adr_status.read(stated, list(_relations(labels)), source.path)
+    if not stated and reading.status == "draft":
+        opening = one_line(labels.preamble or body, 80)
+        reading.doubts.append(f'it is a draft, since no status was found; it opens "{opening}"')
+    date, date_doubts = _date(source, labels, stated)
+    said = re.sub(r"\]\([^)\]]*\)|[*_`\[\]]", "", stated)
+    is_said = re.search(words.RETIRED, said.lower())
     item = Item(
         "decision",
-        _NUMBER.sub("", title) or source.name_as_title(),
+        title,
         body,
-        status="deprecated" if newer else _classify_status(status),
-        reason=f"Its source says: {one_line(_plain(status)) or 'superseded'}",
-        date=_date(source, prose),
-        tags=tuple(tag.strip() for text in tag_lists for tag in text.split(",")),
-        supersedes=tuple(_references(source, relations, r"super[sc]edes|replaces")),
-        superseded_by=newer,
+        status=reading.status,
+        reason=f"Its source says: {one_line(said) if is_said else 'superseded'}",
+        date=date,
+        tags=tuple(tag.strip() for tag in labels.get("tags").partition("\n")[0].split(",")),
+        supersedes=tuple(reading.supersedes),
+        superseded_by=tuple(reading.superseded_by),
+        doubts=(*reading.doubts, *date_doubts),
     )
     return [item]
 
 
+def is_numbered(path: str) -> bool:
+    return bool(re.match(r"\d{3,}\D", Source(path, {}, "").name))
+
+
+def reads_like_one(source: Source) -> bool:
+    """For a file in a folder whose name does not tell. Plans and tasks have a status too."""
+    labels = _parts(source)[2]
+    return bool(labels.get(words.STATUS) and labels.get(words.DECISION))
+
+
 def has_status(source: Source) -> bool:
-    return bool(_status(source, _prose(source.heading()[1])))
+    return bool(_parts(source)[2].get(words.STATUS))
 
 
-def _prose(body: str) -> str:
-    return without_comments(sections.without_code(body))
+def _parts(source: Source) -> tuple[str, str, Labels]:
+    """The heading that is its title, if any, the text without that, and what it says of itself."""
+    readable = markup.as_markdown(source)
+    heading, rest = readable.heading()
+    generic = f"{words.SECTION}|{words.STATUS}|{words.DATE}|{words.TITLE}"
+    if not heading or (is_named(heading, generic) and not re.search(r"[/(]", heading)):
+        return "", source.body, Labels(readable)
+    body = markup.without_title(source) if markup.is_other(source.path) else rest
+    return heading, body, Labels(readable._replace(body=rest))
 
 
-def _status(source: Source, prose: str) -> str:
-    """The status text, without struck-out words and unticked checkboxes."""
-    status = source.text("status") or _section(prose, "status") or _label(prose, "status")
-    return re.sub(r"~~[^~\n]*~~|(?m:^[-*] \[ \].*)|(?<=\[)[xX](?=\])", "", status).strip()
+def _title(source: Source, heading: str, labels: Labels) -> str:
+    labelled = labels.get(words.TITLE).partition("\n")[0]
+    for title in source.text("title"), heading, labelled:
+        bare = _NUMBER.sub("", title).strip()
+        if bare and not re.fullmatch(rf"(?i){_RECORD}|\d+", bare):
+            return bare
+    name = re.sub(r"(?i)^(?:adr\W?)?[\d ]+(?=\D)", "", source.name_as_title())
+    return name[:1].upper() + name[1:]
 
 
-def _date(source: Source, prose: str) -> str | None:
-    in_name = re.match(r"\d{4}-?\d\d-?\d\d(?!\d)", posixpath.basename(source.path))
-    return (
-        source.date("date", "accepted_date", "proposed_date", "created", "ms.date")
-        or parse_date(_plain(_label(prose, "date") or _section(prose, "date")))
-        or parse_date(in_name[0] if in_name else "")
-    )
+def _date(source: Source, labels: Labels, status: str) -> tuple[str | None, list[str]]:
+    stated = [text for names in ("date", "accepted date", words.DATE) for text in labels.all(names)]
+    in_name = re.findall(r"^\d{4}-?\d\d-?\d\d(?!\d)", posixpath.basename(source.path))
+    in_status = [] if re.search(words.RETIRED, status.lower()) else [status]
+    if date := next(filter(None, map(parse_date, [*stated, *in_name, *in_status])), None):
+        return date, []
+    others = (f"{name}: {value}" for name, value in labels.opening if parse_date(value[:12]))
+    unread = [*(value for value in stated if re.search(r"\d", value[:40])), *others][:1]
+    return None, [f'git dates it, since "{one_line(text, 60)}" was not read' for text in unread]
 
 
-def _relations(source: Source, prose: str) -> Iterator[str]:
-    """Text that may refer to other records. Fields and labels become "supersedes X" lines."""
-    yield _section(prose, "links")
-    preamble = prose.partition("\n#")[0]
-    yield from re.findall(r"(?im)^[-*_ ]*(?:super[sc]edes|super[sc]e+ded by) .*", preamble)
-    for older in *source.texts("supersedes"), _label(prose, "supersedes"):
-        yield f"supersedes {older}"
-    fields = [*source.texts("superseded-by"), *source.texts("superseded_by")]
-    for newer in *fields, _label(prose, "superseded by"):
-        yield f"superseded by {newer}"
+def _relations(labels: Labels) -> Iterator[str]:
+    """Statements outside the status that may name other records."""
+    replaced_by = f"(?:{words.REPLACED}) ?(?:{words.BY})"
+    for verb, names in ("Supersedes", words.REPLACES), ("Superseded by", replaced_by):
+        yield from (f"{verb} {value}" for value in dict.fromkeys(labels.all(names)))
+    yield from list(dict.fromkeys(labels.all(words.STATUS)))[1:]
+    for text in labels.preamble, *labels.all(words.LINKS):
+        for block in re.split(r"\n\s*\n|\n(?=\s*[-*] )", text):
+            if re.search(f"{words.REPLACES}|{words.RETIRED}", block.lower()):
+                yield block
 
 
-def _skip_index_or_template(source: Source, title: str) -> None:
-    name = source.name.lower()
-    if name.strip("_") in _INDEXES:
+def _skip_what_is_no_record(source: Source, title: str) -> None:
+    if source.name.lower().strip("_") in _INDEXES:
         raise SkipError("it is an index")
-    placeholder = r"[\[{<](?=.*title).*[\]}>]|title"
-    if re.fullmatch(_TEMPLATE, name) or re.fullmatch(placeholder, _NUMBER.sub("", title).lower()):
+    placeholder = (
+        rf"(?:.*: )?[\[{{<].*(?:{words.TITLE}).*[\]}}>]|(?:short )?(?:{words.TITLE})|adr template"
+    )
+    if not is_record(source.path) or re.fullmatch(placeholder, title.lower()):
         raise SkipError("it is a template")
-
-
-def _section(prose: str, name: str) -> str:
-    for section in sections.outline(prose):
-        if re.sub(r"[\W\d]", "", section.heading.lower()) == name:
-            return section.text(prose).partition("\n#")[0].strip()
-    return ""
-
-
-def _label(prose: str, name: str) -> str:
-    """The value of `Name: x` in the opening lines: plain, bold, a bullet, heading or table row."""
-    opening = "\n".join(line[:1000] for line in prose.split("\n") if line.strip())
-    opening = "\n".join(opening.split("\n")[:25])
-    label = rf"[*_]*{name}[*_]*"
-    if found := re.search(rf"(?im)(?:^(?:[-*>#]+ +)?|\*.*\| ){label} ?:[*_]*(.+)", opening):
-        return re.split(r" [|·] +[*_]{2}", found[1])[0].strip()
-    rows = _table(opening)
-    heads = [[_plain(cell).rstrip(":").lower() for cell in row] for row in rows]
-    is_by_column = len(rows) > 1 and {"status", "date"} <= set(heads[0])
-    if is_by_column:
-        return dict(zip(heads[0], rows[1], strict=False)).get(name, "")
-    pairs = zip(heads, rows, strict=True)
-    return next((row[1] for head, row in pairs if head[0] == name and len(row) > 1), "")
-
-
-def _table(text: str) -> list[list[str]]:
-    rows = (line.strip() for line in text.split("\n") if re.match(r"\|.*\w", line))
-    return [[cell.strip() for cell in row.strip("|").split("|")] for row in rows]
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\]\([^)\]]*\)|[*_`\[\]]", "", text).strip()
-
-
-def _classify_status(status: str) -> str:
-    """Goes by a line's first words, to ignore "Partly superseded" and a template's choices."""
-    lines = [re.sub(r"^[^a-z>]+", "", _plain(line).lower()) for line in status.split("\n")]
-    lines = [line for line in lines if line and "|" not in line]
-    first = "".join(lines[:1])
-    # A later line counts when it is itself a status, and not a sentence that starts like one.
-    later = rf"(?:{_RETIRED})(?:\W*$|\W+(?:by|on|in|as of|since|\d))"
-    if re.search(rf"(?:^|[,;(] ?(?:now |later )?)(?:{_RETIRED})", first) and first[0] != ">":
-        return "deprecated"
-    if any(re.match(later, line) for line in lines[1:]):
-        return "deprecated"
-    return "accepted" if re.match(_ACCEPTED, first) else "draft"
-
-
-def _references(source: Source, relations: list[str], verb: str) -> Iterator[str]:
-    for line in (line for text in relations for line in text.split("\n")):
-        found = re.search(rf"(?i)\b(?:{verb})\b(.*)", line)
-        if not found or re.search(r"(?i)\b(?:part(?:ly|ial(?:ly)?)?|be)\b|^\s*>| \| ", line):
-            continue
-        rest = found[1]
-        urls = [link.target for link in links.find(rest)] or re.findall(_BARE_PATH, rest)
-        if urls:
-            yield from (links.resolve(url, source.path)[0] for url in urls)
-        else:
-            yield from re.findall(_BARE_NUMBER, rest)
+    if re.fullmatch(r"\.\. include:: \S+|include::\S+\[\]", source.body.strip()):
+        raise SkipError("it only includes another file")

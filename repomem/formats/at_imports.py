@@ -26,6 +26,14 @@ def mentions(body: str, first_line: int, path: str) -> Iterator[Mention]:
             yield Mention("import", target, line, column, line, end_column, written)
 
 
+def as_links(body: str) -> str:
+    """For a copy of the text in a place where `@path` means nothing."""
+    for found in reversed(list(_AT.finditer(_prose(body))) if "@" in body else []):
+        if _is_path(path := found[1]):
+            body = f"{body[: found.start()]}[{path}]({path}){body[found.end() :]}"
+    return body
+
+
 def _is_path(written: str) -> bool:
     """People, npm scopes and decorators follow an `@` too, so only a path's own marks count."""
     if written.startswith(("./", "../")):

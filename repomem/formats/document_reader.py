@@ -10,7 +10,7 @@ from repomem.base import globs
 from repomem.base.text import one_line, position, span
 from repomem.entries import markdown, masking, passages, reader
 from repomem.entries.model import DOCUMENTS, Entry, Mention, Record
-from repomem.formats import adr, at_imports, generated, instructions, rule_files, source
+from repomem.formats import adr, at_imports, generated, instructions, notes, rule_files, source
 from repomem.formats.source import Item, SkipError, Source
 
 _MOST_NAMED_PATHS = 200
@@ -39,7 +39,7 @@ def read(path: str, data: bytes, digest: str) -> Record:
 
 def split(path: str, text: str) -> tuple[Source, str]:
     """The file without what export wrote into it, and all the text that precedes its body."""
-    text = generated.BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text).rstrip("\n")
+    text = generated.without_blocks(text).rstrip("\n")
     parsed = source.parse(path, text)
     return parsed, text.removesuffix(parsed.body)
 
@@ -91,12 +91,11 @@ def _item(record: Record, parsed: Source) -> Item:
         return format.read(parsed)[0]
     if posixpath.basename(parsed.path) in instructions.LOADED_NAMES:
         return instructions.whole(parsed)
-    if adr.claims(parsed.path):
+    # A folder that only an ADR tool's config names cannot be told from the path.
+    if adr.claims(parsed.path) or (adr.is_numbered(parsed.path) and adr.has_status(parsed)):
         with suppress(SkipError):  # An index or a template is a page like any other.
             return _decision(record, parsed)
-    heading, body = parsed.heading()
-    title = heading or parsed.text("title", "name") or parsed.name_as_title()
-    return Item("context", title, body, when=parsed.text("description"))
+    return notes.read(parsed)[0]
 
 
 def _decision(record: Record, parsed: Source) -> Item:

@@ -1,23 +1,32 @@
 """Which of a repository's files are documents: agent instructions, and decision records."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from repomem.base import globs
 from repomem.entries import markdown
-from repomem.formats import adr, at_imports, document_reader, generated, rule_files, source
+from repomem.formats import (
+    adr,
+    adr_config,
+    at_imports,
+    document_reader,
+    generated,
+    markup,
+    notes,
+    rule_files,
+    source,
+)
 from repomem.formats.document_reader import read
 from repomem.formats.instructions import LOADED_NAMES
 from repomem.repo.config import Config, Read
 
-__all__ = ["decisions", "instructions", "read", "served"]
+__all__ = ["decisions", "instructions", "read", "served", "taken_in"]
 
 _MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _PLACES = (
     rule_files.LOADED,
     r"\.[\w-]+/skills?/(?!repomem-(?:memory|distill)/).+/SKILL\.md$",
-    r"\.serena/memories/.*\.md$",
-    r"\.?memory[-_]bank/.*\.md$",
+    notes.PLACES,
     *(re.escape(name) + "$" for name in LOADED_NAMES),
 )
 _INSTRUCTION = re.compile(f"(?:^|/)(?:{'|'.join(_PLACES)})")
@@ -31,26 +40,33 @@ _FOREIGN = re.compile(
 def instructions(paths: Iterable[str], read: Read) -> list[str]:
     """The agent instructions among the paths. One that cannot be read is listed too."""
     paths = set(paths)
-    waiting = [(path, path.endswith(LOADED_NAMES)) for path in paths if _is_instruction(path)]
-    seen, found = set(waiting), set()
-    while waiting:
-        path, follows_imports = waiting.pop()
-        text = _text(read(path))
-        if _is_generated(text):
-            continue
-        found.add(path)
-        for target in _imported(path, text) if follows_imports else ():
-            if target in paths and (target, True) not in seen:
-                seen.add((target, True))
-                waiting.append((target, True))
-    return sorted(found)
+
+    def read_page(path: str) -> bytes | None:
+        return read(path) if path in paths else None
+
+    found = set(filter(_is_instruction, paths))
+    for path in [path for path in found if path.endswith(LOADED_NAMES)]:
+        found.update(p for p in taken_in(path, read_page) if p in paths and _is_markdown(p))
+    return sorted(path for path in found if not _is_generated(_text(read(path))))
 
 
-def decisions(paths: Iterable[str]) -> list[str]:
+def taken_in(path: str, read: Read) -> list[str]:
+    """The files that one takes in by `@path`, and those that they do."""
+    found = [path]
+    for page in filter(_is_markdown, found):  # The loop appends to the list.
+        body = document_reader.split(page, _text(read(page)))[0].body
+        targets = dict.fromkeys(mention.text for mention in at_imports.mentions(body, 1, page))
+        found += [t for t in targets if t not in found and ".repomem/" not in t]
+    return found[1:]
+
+
+def decisions(paths: Iterable[str], read: Read) -> list[str]:
     """The architecture decision records among the paths."""
-    pages = (path for path in paths if path.lower().endswith(_MARKDOWN))
-    records = (path for path in pages if adr.is_record(path) and not _FOREIGN.search(path))
-    return sorted(path for path in records if not _is_instruction(path))
+    paths = list(paths)
+    folders = adr_config.folders(paths, read)
+    pages = (path for path in paths if _is_markdown(path) or markup.is_other(path))
+    records = (p for p in pages if (adr.claims(p) or p.startswith(folders)) and adr.is_record(p))
+    return sorted(p for p in records if not _FOREIGN.search(p) and not _is_instruction(p))
 
 
 def served(paths: Iterable[str], read: Read, config: Config) -> list[str]:
@@ -58,11 +74,12 @@ def served(paths: Iterable[str], read: Read, config: Config) -> list[str]:
     if not config.documents:
         return []
     paths = list(paths)
-    pages = [path for path in paths if path.lower().endswith(_MARKDOWN)]
-    candidates = {*pages, *filter(rule_files.is_loaded, paths)}
-    candidates -= set(globs.matching(globs.patterns_of(config.documents.exclude), candidates))
+    excluded = globs.patterns_of(config.documents.exclude)
+    candidates = {path for path in paths if _is_markdown(path) or rule_files.is_loaded(path)}
+    candidates -= set(globs.matching(excluded, candidates))
     included = globs.matching(globs.patterns_of(config.documents.include), candidates)
-    found = {*instructions(candidates, read), *decisions(candidates)}
+    records = set(decisions(paths, read))
+    found = {*instructions(candidates, read), *records - set(globs.matching(excluded, records))}
     found.update(path for path in included if not _is_generated(_text(read(path))))
     return sorted(path for path in found if "/.repomem/" not in f"/{path}")
 
@@ -81,13 +98,10 @@ def _text(data: bytes | None) -> str:
         return ""
 
 
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith(_MARKDOWN)
+
+
 def _is_generated(text: str) -> bool:
-    rest, blocks = generated.BLOCK.subn("", text)
-    return markdown.says_nothing(rest) if blocks else generated.is_generated(text)
-
-
-def _imported(path: str, text: str) -> Iterator[str]:
-    body = document_reader.split(path, text)[0].body
-    for mention in at_imports.mentions(body, 1, path):
-        if mention.text.lower().endswith(_MARKDOWN) and ".repomem/" not in mention.text:
-            yield mention.text
+    rest = generated.without_blocks(text)
+    return markdown.says_nothing(rest) if rest != text else generated.is_generated(text)

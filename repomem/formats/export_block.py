@@ -29,13 +29,12 @@ def merge(before: bytes, new_block: str) -> bytes:
         text = decode(before)
     except UnicodeError:
         raise RefusedError(f"{PATH} is not UTF-8 text, and was left as it is") from None
-    blocks = list(generated.BLOCK.finditer(text))
-    marks = [
-        line for line in text.split("\n") if line.startswith(("<!-- repomem:begin", generated.END))
-    ]
-    if len(blocks) > 1 or len(marks) != 2 * len(blocks):
+    blocks = generated.blocks(text)
+    if len(blocks) > 1 or generated.markers(generated.without_blocks(text)):
         raise RefusedError(f"the repomem markers in {PATH} are not one pair; mend them first")
     if blocks:
         return apply_edits(before, [splice(text, *blocks[0].span(), new_block)])
+    if not generated.blocks(f"{text}\n\n{new_block}"):
+        raise RefusedError(f"{PATH} ends inside a block of code; close it first")
     addition = f"\n{new_block}" if text.strip() else new_block
     return apply_edits(before, [append(text, addition.split("\n"))])

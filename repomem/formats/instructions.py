@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from repomem.base import globs
 from repomem.base.text import without_comments
@@ -18,32 +19,47 @@ LOADED_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md
 """As clients look for them. In another letter case, such a file is often a page about agents."""
 
 
+class TakenIn(NamedTuple):
+    """A file that the instructions for a folder take in by `@path`."""
+
+    folder: str
+
+    def claims(self, _path: str) -> bool:
+        return False
+
+    def read(self, source: Source) -> list[Item]:
+        return read(source, self.folder)
+
+
 def claims(path: str) -> bool:
-    return posixpath.basename(path).lower() in _NAMES
+    return posixpath.basename(path).lower() in (*_NAMES, "agents.override.md")
 
 
-def read(source: Source) -> list[Item]:
-    source = source._replace(body=generated.BLOCK.sub("", source.body))
-    item = whole(source)
+def read(source: Source, folder: str | None = None) -> list[Item]:
+    folder = folder_of(source.path) if folder is None else folder
+    item = whole(source, folder)
     if _only_points_elsewhere(item.body):
         raise SkipError("it only points to another file, or holds only what export generated")
     return [
         replace(item, title=title, body=text)
-        for title, text in _parts(item.title, item.body, _folder(source.path))
+        for title, text in _parts(item.title, item.body, folder)
         if not markdown.says_nothing(text)
     ]
 
 
-def whole(source: Source) -> Item:
-    heading, body = source.heading()
-    folder = _folder(source.path)
+def whole(source: Source, folder: str | None = None) -> Item:
+    heading, body = source._replace(body=generated.without_blocks(source.body)).heading()
+    folder = folder_of(source.path) if folder is None else folder
+    if not heading and not claims(source.path) and not source.path.endswith(LOADED_NAMES):
+        heading = source.name_as_title()
     if not heading or heading.lower() in _NAMES or heading.lower() + ".md" in _NAMES:
         heading = f"Agent instructions for {folder}" if folder else "Agent instructions"
     scope = (globs.within(folder, "**"),) if folder else ()
     return Item("convention", heading, body, globs=scope, always=not folder)
 
 
-def _folder(path: str) -> str:
+def folder_of(path: str) -> str:
+    """The folder that the file's instructions are for."""
     return re.sub(r"(?:^|/)\.(?:claude|gemini|github|junie)$|^/.*", "", posixpath.dirname(path))
 
 
@@ -53,6 +69,7 @@ def _only_points_elsewhere(body: str) -> bool:
     verb = r"\b(?:see|read|refer|follow|moved|lives?|are in|is in|found in)\b"
     sentence = rf"[^`;]{{0,80}}{verb}.{{0,30}}\b(?:agents|claude|gemini)\.md\b.{{0,80}}"
     pointer = rf"(?i)\s*(?:@\S+|\S+\.md)\s*|{sentence}"
+    lines = [line for line in lines if not re.fullmatch(r"[-* ]*@\S+\s*", line)]
     return len(lines) < 5 and all(re.fullmatch(pointer, line) for line in lines)
 
 

@@ -12,9 +12,26 @@ from repomem.entries import dates, frontmatter, sections
 from repomem.entries.model import MAX_ENTRY_BYTES
 from repomem.entries.nodes import ReadError
 
+_DATE = (
+    r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}"
+    r"|(?:\d\d?\w{0,2}[ -]\w{3,9}|\w{3,9} \d\d?\w{0,2}),?[ -]\d{4}"
+)
+_UNOPENED_FRONTMATTER = r"(?:[\w-]+:.*\n(?:[ -] .*\n)*+){2,}+\n?---\n|title:.*\n---\n"
+
 
 class SkipError(Exception):
     """Says why a file gives no entry."""
+
+
+class Reference(NamedTuple):
+    """How one record names another: by its path, or by its number."""
+
+    path: str = ""
+    number: int | None = None
+    remark: str = ""
+    """The words around it, which may be that record's title or may mean only a part of it."""
+    quote: str = ""
+    is_partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,9 +47,10 @@ class Item:
     always: bool = False
     when: str = ""
     tags: tuple[str, ...] = ()
-    supersedes: tuple[str, ...] = ()
-    """Paths, or bare numbers of records in the same folder."""
-    superseded_by: tuple[str, ...] = ()
+    supersedes: tuple[Reference, ...] = ()
+    superseded_by: tuple[Reference, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """What was not understood, quoted, and what was done about it."""
 
 
 class Source(NamedTuple):
@@ -74,13 +92,21 @@ class Source(NamedTuple):
         return words[:1].upper() + words[1:]
 
 
+def number_of(path: str) -> int | None:
+    """A record's number, from its name."""
+    found = re.search(r"\d+", Source(path, {}, "").name)
+    return int(found[0]) if found else None
+
+
 def _filled_in(values: Iterable[object]) -> Iterator[str]:
     texts = (value.strip() for value in values if isinstance(value, str))
     return (text for text in texts if text not in ("", "null", "~"))
 
 
 def parse_date(text: str) -> str | None:
-    for candidate in text, *re.findall(r"\d{4}-\d\d-\d\d", text)[:1]:
+    """The first date in the text. With dots, the day comes first."""
+    text = re.sub(r"\b(\d\d?)\. ?(\d\d?)\. ?(\d{4})\b", r"\3-\2-\1", text.strip("*_` "))
+    for candidate in text, *re.findall(_DATE, text)[:1]:
         with suppress(dates.DateError):
             return dates.parse(candidate)
     return None
@@ -96,8 +122,9 @@ def text_of(data: bytes) -> str:
 
 
 def parse(path: str, text: str) -> Source:
+    opener = "---\n" if re.match(_UNOPENED_FRONTMATTER, text) else ""
     with suppress(ReadError):
-        _, source, body = frontmatter.split(text)
+        _, source, body = frontmatter.split(opener + text)
         fields = frontmatter.loose_fields(source)
         # Two rules with prose between them are no frontmatter.
         if fields or source.strip()[:1] in ("", "#"):

@@ -230,7 +230,7 @@ def _with_documents(corpus: Corpus) -> Corpus:
         same = [r for r in found if r.path in paths and r.digest == index.versions[r.path]]
         found = same + documents_in(index, set(paths).difference(r.path for r in same))
     # A decision record says what held on its day, so it is checked only where the config names it.
-    dated = set(documents.decisions(record.path for record in found))
+    dated = set(documents.decisions(corpus.present.tree.versions, corpus.read))
     named = globs.matching(globs.patterns_of(corpus.config.documents.include), dated)
     return replace(with_documents(corpus, found), unreported=dated - set(named))
 

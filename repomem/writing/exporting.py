@@ -66,7 +66,7 @@ def _draws_on_a_missing_library(view: View, change: Change) -> bool:
 def _exported_before(location: Location) -> list[str]:
     names = [name for name in TARGETS if _generated_files(location, name)]
     text = decode(location.read(export_block.PATH, _MAX_FILE_BYTES) or b"", "replace")
-    return [*names, "agents-md"] if generated.BLOCK.search(text) else names
+    return [*names, "agents-md"] if generated.blocks(text) else names
 
 
 def _body(view: View, entry: Entry, destination: str) -> str:

@@ -3,7 +3,7 @@
 import datetime
 import os
 import posixpath
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,107 +13,138 @@ from repomem.base import globs, secrets
 from repomem.base.text import choice, one_line
 from repomem.entries import frontmatter, hazards, ids, links
 from repomem.entries.model import MAX_ENTRY_BYTES, Entry
-from repomem.formats import discovery, generated, source
+from repomem.formats import at_imports, copies, discovery, generated, lookalikes, markup, source
 from repomem.formats.source import Item, SkipError
 from repomem.lint import engine
 from repomem.lint.corpus import Corpus
 from repomem.lint.policy import Policy
-from repomem.lint.rules import RULES, references
+from repomem.lint.rules import RULES
 from repomem.repo import git, history
 from repomem.repo.location import Location
 from repomem.results import ImportReport
 from repomem.store.view import View
-from repomem.writing import changes
+from repomem.writing import changes, import_move, import_relations
+from repomem.writing.import_relations import Placed
 from repomem.writing.plan import Change, Plan
 
 _EXTERNAL = "external:"
 _Warn = Callable[[str], None]
 
 
-class _Placed(NamedTuple):
-    origin: str
-    item: Item
-    id: str
-    path: str
+class Options(NamedTuple):
+    kind: str | None
+    keep_status: bool
+    dry_run: bool
+    move: bool
 
 
 @dataclass
 class _Run:
     view: View
+    how: Options
     report: ImportReport
-    entries: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """By source, the id and path of its entry, from this run or an earlier one."""
-    missing_sources: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
-    """The same for sources that are gone, by file name and title: they may only have moved."""
-
-    def add_existing(self, entry: Entry, origin: str) -> None:
-        self.entries.setdefault(origin, (entry.id, entry.path))
-        is_external = origin.startswith(_EXTERNAL)
-        if not is_external and not os.path.lexists(self.view.location.repo / origin):
-            self.missing_sources[posixpath.basename(origin), entry.title] = entry.id, entry.path
+    earlier: dict[str, list[Entry]] = field(default_factory=lambda: defaultdict(list))
+    """By the source that they name, the entries that were there before."""
+    known: dict[str, import_relations.Known] = field(default_factory=dict)
+    """By source, its first entry, from this run or an earlier one."""
+    moved: dict[str, list[Entry]] = field(default_factory=dict)
+    """The sources to remove, each with the entries that already held some of it."""
 
     def warn(self, warning: str) -> None:
         self.report["warnings"].append(secrets.mask(warning))
 
 
-def plan(
-    view: View, paths: Sequence[str], kind: str | None, *, keep_status: bool, dry_run: bool
-) -> Plan[ImportReport]:
-    kind = kind and choice("the kind", kind, list(discovery.FORMATS))
-    run = _Run(view, ImportReport(imported=[], skipped=[], warnings=[]))
-    for record in view.records():
-        if record.entry and record.entry.source:
-            run.add_existing(record.entry, record.entry.source)
+def plan(view: View, paths: Sequence[str], how: Options) -> Plan[ImportReport]:
+    kind = how.kind and choice("the kind", how.kind, list(discovery.FORMATS))
+    run = _Run(view, how, ImportReport(imported=[], skipped=[], removed=[], warnings=[]))
+    own = [record.path for record in view.records()]
+    for entry in filter(None, (record.entry for record in view.at(own))):
+        run.earlier[entry.source or ""].append(entry)
+        if entry.source:
+            run.known.setdefault(entry.source, import_relations.known(entry))
     placed = list(_place(run, discovery.discover(view.location, paths, kind)))
     dates = _commit_dates(view.location, [p.origin for p in placed if not p.item.date])
-    relations = _relations(run, placed)
+    relations = import_relations.fields(placed, run.known, run.warn)
     planned = []
     for one in placed:
-        fields = _fields(one, dates, keep_status, run.warn) | relations.get(one.id, {})
-        body = one.item.body
-        if not os.path.isabs(one.origin):
-            body = links.moved(body, one.origin, one.path, lambda p: run.entries.get(p, (p, p))[1])
-        planned.append(
-            Change(one.path, None, frontmatter.render(fields, body.strip("\n")).encode())
-        )
+        fields = _fields(one, dates, how.keep_status, run.warn) | relations[one.id]
+        fields |= {} if how.move else {"source": _recorded(one.origin)}
+        planned.append(Change(one.path, None, frontmatter.render(fields, _body(run, one)).encode()))
         run.report["imported"].append({"source": one.origin, "id": one.id})
-    return [] if dry_run else planned, run.report
+    if run.moved:  # Last, so that an interrupted run loses nothing.
+        planned += import_move.plan(view, run.moved, run.warn)
+        run.report["removed"] = list(run.moved)
+        if placed and not how.keep_status:
+            run.warn("agents are not given drafts, so accept them before you commit the move")
+    return [] if how.dry_run else planned, run.report
 
 
-def _place(run: _Run, found: dict[str, discovery.Format | None]) -> Iterator[_Placed]:
+def _place(run: _Run, found: dict[str, discovery.Found]) -> Iterator[Placed]:
     taken = {entry_id.lower() for entry_id in run.view.ids()}
     seen: dict[object, str] = {}
-    for origin, format in found.items():
+    for origin, file in found.items():
         try:
-            items = _read(run.view.location, origin, format)
+            items = _read(run.view.location, origin, file)
             content = tuple((tuple(item.body.split()), item.title, item.globs) for item in items)
             if (first := seen.setdefault(content, origin)) != origin:
                 raise SkipError(f"it says the same as {first}")
-            _refuse_repeat(run, origin, items[0])
-            placed = [_place_item(run.view, origin, item, taken) for item in items]
+            new, earlier = _not_yet_imported(run, origin, items)
+            placed = [_place_item(run.view, origin, item, taken) for item in new]
         except SkipError as reason:
             run.report["skipped"].append({"source": origin, "reason": str(reason)})
-        else:
-            run.entries[origin] = placed[0].id, placed[0].path
-            yield from placed
+            continue
+        if run.how.move:
+            run.moved[origin] = earlier
+        if lookalikes.is_among_templates(origin):
+            run.warn(f"{origin} stands among templates or fixtures; it may be for another project")
+        for one in placed:
+            run.known.setdefault(origin, import_relations.known(one))
+            for doubt in one.item.doubts:
+                run.warn(f"{origin}: {doubt}")
+        yield from placed
 
 
-def _refuse_repeat(run: _Run, origin: str, item: Item) -> None:
-    if moved := run.missing_sources.get((posixpath.basename(origin), one_line(item.title, 300))):
-        run.entries.setdefault(_recorded(origin), moved)
-    if not (earlier := run.entries.get(_recorded(origin))):
-        return
-    entry_id = earlier[0]
-    if item.status == "deprecated" and run.view.find(entry_id).status != "deprecated":
-        run.warn(f"{origin} has been retired since it was imported: deprecate `{entry_id}`")
-    raise SkipError(f"it was already imported, as `{entry_id}`")
+def _not_yet_imported(run: _Run, origin: str, items: list[Item]) -> tuple[list[Item], list[Entry]]:
+    """The items that no entry holds, and the entries that hold the others."""
+    earlier = _earlier(run, origin, items)
+    if not earlier:
+        return items, []
+    run.known.setdefault(origin, import_relations.known(earlier[0]))
+    new = copies.missing(items, earlier)
+    if run.how.move:
+        if any(not copies.is_among(item, earlier) for item in items if item not in new):
+            raise SkipError(f"it differs from its copy, `{earlier[0].id}`; remove it by hand")
+    elif not new:
+        if items[0].status == "deprecated" and earlier[0].status != "deprecated":
+            run.warn(
+                f"{origin} has been retired since it was imported: deprecate `{earlier[0].id}`"
+            )
+        raise SkipError(f"it was already imported, as `{earlier[0].id}`")
+    return new, earlier
 
 
-def _place_item(view: View, origin: str, item: Item, taken: set[str]) -> _Placed:
+def _earlier(run: _Run, origin: str, items: list[Item]) -> list[Entry]:
+    titles = {copies.title(item) for item in items}
+    if not (found := run.earlier.get(_recorded(origin), [])):
+        for old, entries in run.earlier.items():  # The file may have moved to another folder.
+            is_alike = posixpath.basename(old) == posixpath.basename(origin)
+            is_gone = is_alike and not old.startswith(_EXTERNAL) and not _exists(run, old)
+            if is_gone and any(entry.title in titles for entry in entries):
+                return entries
+    # A move that was interrupted has left entries that name no source.
+    unsourced = (entry for entry in run.earlier.get("", ()) if entry.title in titles)
+    return found + [e for e in unsourced if any(copies.is_among(item, [e]) for item in items)]
+
+
+def _exists(run: _Run, path: str) -> bool:
+    return os.path.lexists(run.view.location.repo / path)
+
+
+def _place_item(view: View, origin: str, item: Item, taken: set[str]) -> Placed:
     """Take an id for an item. One that would not validate is refused."""
     entry_id = ids.for_title(item.title, taken)
     taken.add(entry_id)
-    placed = _Placed(origin, item, entry_id, f"{view.location.prefix}{item.type}s/{entry_id}.md")
+    placed = Placed(origin, item, entry_id, f"{view.location.prefix}{item.type}s/{entry_id}.md")
     fields = _fields(placed, {}, keep_status=False, warn=lambda _: None)
     record = view.parse(placed.path, frontmatter.render(fields, item.body).encode())
     rules = (rule for rule in RULES.values() if rule.needs == "file")
@@ -125,12 +156,10 @@ def _place_item(view: View, origin: str, item: Item, taken: set[str]) -> _Placed
     return placed
 
 
-def _read(location: Location, origin: str, format: discovery.Format | None) -> list[Item]:
+def _read(location: Location, origin: str, found: discovery.Found) -> list[Item]:
     file = location.repo / origin
-    if not format:
-        raise SkipError("its format cannot be told from its path; name one with --from")
-    if origin.lower().endswith((".adoc", ".rst")):
-        raise SkipError("it is not Markdown")
+    if not found.format:
+        raise SkipError(found.reason)
     if os.path.islink(file):
         raise SkipError("it is a symlink")
     try:
@@ -144,18 +173,38 @@ def _read(location: Location, origin: str, format: discovery.Format | None) -> l
     if hazard := next(hazards.find(text), None):
         line = text.count("\n", 0, hazard.start) + 1
         raise SkipError(f"{hazard.rule} on line {line}: {hazard.message}")
-    items = format.read(source.parse(origin, text))
+    parsed = source.parse(origin, text)
+    items = found.format.read(parsed)
     if not items or not any(item.body.strip() or item.when for item in items):
         raise SkipError("it has no text")
+    if not found.is_named and (reason := lookalikes.reason(parsed)):
+        raise SkipError(f"{reason}; name it to import it")
     return items
 
 
-def _fields(one: _Placed, dates: dict[str, str], keep_status: bool, warn: _Warn) -> dict[str, Any]:
+def _body(run: _Run, one: Placed) -> str:
+    def new_path(path: str) -> str:
+        # Agents work from the root, so the links of their instructions often start there.
+        from_root = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(one.origin)}")
+        if one.item.type != "decision" and not _exists(run, path) and _exists(run, from_root):
+            path = from_root
+        return run.known[path].path if path in run.known else path
+
+    body = generated.without_markers(one.item.body).strip("\n")
+    if markup.is_other(one.origin):  # AsciiDoc's `[[anchor]]` would be a link to an entry.
+        return links.replace(body, lambda to: rf"\[[{to.target}]]" if to.kind == "link" else None)
+    if os.path.isabs(one.origin):
+        return body
+    body = at_imports.as_links(body) if one.item.type == "convention" else body
+    return links.moved(body, one.origin, one.path, new_path)
+
+
+def _fields(one: Placed, dates: dict[str, str], keep_status: bool, warn: _Warn) -> dict[str, Any]:
     item = one.item
     status = item.status if keep_status or item.status == "deprecated" else "draft"
     fields = {
         "type": item.type,
-        "title": one_line(item.title, 300),
+        "title": copies.title(item),
         "status": status,
         "date": item.date or dates.get(one.origin) or datetime.date.today().isoformat(),
         "tags": list(dict.fromkeys(filter(None, item.tags))),
@@ -163,7 +212,6 @@ def _fields(one: _Placed, dates: dict[str, str], keep_status: bool, warn: _Warn)
         "priority": "high" if item.always else "",
         "when": one_line(item.when, 1000),
         "deprecated_reason": item.reason if status == "deprecated" else "",
-        "source": _recorded(one.origin),
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -173,7 +221,7 @@ def _recorded(path: str) -> str:
     return _EXTERNAL + "/".join(path.split("/")[-3:]) if os.path.isabs(path) else path
 
 
-def _usable_globs(one: _Placed, warn: _Warn) -> Iterator[str]:
+def _usable_globs(one: Placed, warn: _Warn) -> Iterator[str]:
     for glob in dict.fromkeys(sorted(one.item.globs, key=lambda glob: glob.startswith("!"))):
         try:
             globs.expand(glob)
@@ -191,40 +239,3 @@ def _commit_dates(location: Location, paths: list[str]) -> dict[str, str]:
         with suppress(git.GitError):
             return history.first_added(location.repo, inside)
     return {}
-
-
-def _relations(run: _Run, placed: list[_Placed]) -> dict[str, dict[str, str]]:
-    """By id, the fields that carry superseding over. Either record's word for it is enough."""
-
-    def named(origin: str, references: Sequence[str]) -> Iterator[str]:
-        for reference in references:
-            matches = [
-                o for o in run.entries if o == reference or _has_number(o, origin, reference)
-            ]
-            yield from (run.entries[match][0] for match in matches if len(matches) == 1)
-
-    newer_of: dict[str, str] = {}
-    for one in placed:
-        newer_of |= dict.fromkeys(named(one.origin, one.item.supersedes), one.id)
-    for one in placed:
-        for newer in named(one.origin, one.item.superseded_by):
-            newer_of[one.id] = newer
-    for cycle in list(references.cycles({older: [newer] for older, newer in newer_of.items()})):
-        run.warn(f"left out superseding in a circle: {' → '.join(cycle)}")
-        newer_of = {older: newer for older, newer in newer_of.items() if older not in cycle}
-
-    statuses = {one.id: one.item.status for one in placed}
-    relations: dict[str, dict[str, str]] = {one.id: {} for one in placed}
-    for older, newer in newer_of.items():
-        relations.get(newer, {}).setdefault("supersedes", older)
-        if older in relations and (
-            statuses[older] == "deprecated" or statuses.get(newer) == "accepted"
-        ):
-            relations[older] |= {"status": "deprecated", "superseded_by": newer}
-    return relations
-
-
-def _has_number(path: str, beside: str, number: str) -> bool:
-    found = re.search(r"\d+", posixpath.basename(path))
-    is_beside = posixpath.dirname(path) == posixpath.dirname(beside)
-    return bool(is_beside and found and found[0].lstrip("0") == number.lstrip("0"))

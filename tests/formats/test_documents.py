@@ -48,7 +48,7 @@ def test_imports_are_followed_even_round_a_circle():
 def test_decisions_leave_out_indexes_templates_and_fixtures():
     names = ["0001-queue.md", "README.md", "template.md", "AGENTS.md", "0002-chart.png"]
     paths = [*(f"docs/adr/{name}" for name in names), "testdata/adr/0001-a.md"]
-    assert documents.decisions(paths) == ["docs/adr/0001-queue.md"]
+    assert documents.decisions(paths, {}.get) == ["docs/adr/0001-queue.md"]
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_agents_md_gets_one_block_within_its_budget(repo):
         repo.entry(f"entry-{number}")
     assert "do not fit" in repo.json("export")["warnings"][0]
     text = repo.read("AGENTS.md")
-    assert generated.BLOCK.sub("", text) == "# Ours\r\n\r\n\r\nAfter."
+    assert generated.without_blocks(text).split() == ["#", "Ours", "After."]
     assert len(text.replace("\r", "").encode()) < export_block.BUDGET_BYTES
     assert "Vital" in text
 

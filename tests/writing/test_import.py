@@ -211,9 +211,7 @@ def test_what_could_be_lost_silently_is_not(repo):
     )
     repo.write("adr/1.md", "# One\n\nStatus: accepted")
     repo.write("adr/2.adoc", "= Two")
-    assert repo.json("import")["skipped"] == [
-        {"source": "adr/2.adoc", "reason": "it is not Markdown"}
-    ]
+    assert repo.json("import")["skipped"] == [{"source": "adr/2.adoc", "reason": "it has no text"}]
     assert repo.memory.get("db-access")["when"] == "See #12"
     repo.write("adr/1.md", "# One\n\nStatus: deprecated")
     assert "deprecate `one`" in repo.json("import")["warnings"][0]
@@ -233,3 +231,166 @@ def test_sources_that_moved_are_not_imported_again(repo):
     assert repo.json("import")["skipped"] == [
         {"source": "docs/decisions/0001-a.md", "reason": "it was already imported, as `queues`"}
     ]
+
+
+def record(number, title, status):
+    return f"# {number}. {title}\n\nDate: 2024-03-05\n\n## Status\n\n{status}\n{TEXT}{title}\n"
+
+
+@pytest.mark.parametrize(
+    ("claim", "retired"),
+    [
+        ("Supersedes 2. Related: 1", {"Rafts"}),
+        ("Supersedes ADR 1 and ADR 2", {"Oars", "Rafts"}),
+        ("Supersedes:\n\n- [1. Oars](0001-a.md)\n- [2. Rafts](0002-b.html)", {"Oars", "Rafts"}),
+        ("Supersedes ADR-0002 (Rafts)", {"Rafts"}),
+        ("Supersedes ADR-0002 (their colour)", set()),
+        ("Supersedes ADR 2's ropes", set()),
+        ("Supersedes [the ropes of ADR 2](0002-b.md)", set()),
+        ("Supersedes [ADR 2](0002-b.md#ropes)", set()),
+        ("Supersedes [ADR 2](https://example.com/other/0002-sails.md)", set()),
+        ("Replaces 2 older scripts", set()),
+        ("Supersedes: 2\n\nIt covers the rope parts of ADR 2.", set()),
+    ],
+)
+def test_only_a_plain_word_retires_another_record_and_never_silently(repo, claim, retired):
+    repo.write("adr/0001-a.md", record(1, "Oars", "Accepted"))
+    repo.write("adr/0002-b.md", record(2, "Rafts", "Accepted"))
+    repo.write("adr/0003-c.md", record(3, "Ferries", f"Accepted\n\n{claim}"))
+    assert repo.json("import", "--keep-status")["warnings"]
+    assert {e.title for e in repo.memory.entries() if e.status != "accepted"} == retired
+
+
+@pytest.mark.parametrize(
+    ("folder", "config", "text"),
+    [
+        ("docs/architecture-decision-records", "x", ""),
+        ("doc/Entscheidungen", "x", ""),
+        ("why", ".adr-dir", "why\r\n"),
+        ("pkg/why", "pkg/.log4brains.yml", "project:\n  adrFolder: ./why\n"),
+        ("why", "adrs.toml", 'adr_dir = "why"'),
+    ],
+)
+def test_folders_of_records_are_found_for_import_and_as_documents(repo, folder, config, text):
+    repo.write(config, text)
+    repo.write(f"{folder}/0001-a.rst", "Oars\n====\n\nStatus\n------\n\nRejected\n")
+    repo.config("[documents]\nenabled = true")
+    repo.commit()
+    assert repo.memory.get(f"file:{folder}/0001-a.rst")["status"] == "deprecated"
+    assert imported(repo)[f"{folder}/0001-a.rst"].body == "Status\n------\n\nRejected"
+
+
+def test_what_agents_load_or_note_down_is_found(repo):
+    paths = [".roo/rules/a.md", ".clinerules", ".serena/memories/b.md", "memory-bank/brief.md"]
+    for path in [*paths, "web/notes/deep.md", "README.md", "web/package.json"]:
+        repo.write(path, f"About {path}.")
+    repo.write("web/notes/style.md", "Short names. See @deep.md")
+    repo.write("web/CLAUDE.md", "@notes/style.md\n@package.json\n@../README.md\n")
+    skipped = [one["source"] for one in repo.json("import")["skipped"]]
+    entries = imported(repo)
+    assert skipped == ["README.md", "web/CLAUDE.md", "web/package.json"]
+    assert set(entries) == {*paths, "web/notes/style.md", "web/notes/deep.md"}
+    assert entries["web/notes/deep.md"].related_paths == ("web/**",)
+    assert entries["web/notes/style.md"].body == "Short names. See [deep.md](deep.md)"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "reason"),
+    [
+        ("site/models/claude.md", "# Connect\n\nOpen the settings.", "a page"),
+        ("CLAUDE.md", "# [PROJECT NAME]\n\nRun the tests.", "a template"),
+        ("templates/app/AGENTS.md", "Run {{ test_command }}.", "a template"),
+        ("AGENTS.md", "# Notes\n\n## 2024-01-02\n\nDid it.\n\n## 2024-01-03\n\nMore.", "a journal"),
+        ("memory-bank/activeContext.md", "Working on the oars.", "a journal"),
+    ],
+)
+def test_a_lookalike_is_skipped_unless_it_is_named(repo, path, text, reason):
+    repo.write(path, text)
+    assert reason in repo.json("import")["skipped"][0]["reason"]
+    assert list(imported(repo, path)) == [path]
+
+
+def test_text_arrives_with_its_links_and_emoji_and_without_markers(repo):
+    repo.write("docs/a.svg")
+    body = '<a href="../docs/a.svg">[root](docs/a.svg)</a> `<img src="x">`'
+    repo.write(".claude/CLAUDE.md", f"# Go 🚀: now\n\n<!-- BEGIN:tool -->\n{body}\n")
+    assert imported(repo)[".claude/CLAUDE.md"].body == (
+        '<a href="../../../docs/a.svg">[root](../../../docs/a.svg)</a> `<img src="x">`'
+    )
+    assert "🚀" in repo.read(f"{ROOT}/conventions/go-now.md")
+
+
+LONG = "# Guide\n\n" + "".join(
+    f"## {n}\n\n{f'Of {n}. ' * 300}\n\n" for n in ("Oars", "Sails", "Keel")
+)
+
+
+@pytest.mark.parametrize("options", [[], ["--move"]])
+def test_an_interrupted_import_is_finished_by_the_next(repo, options):
+    repo.write("AGENTS.md", LONG)
+    repo.commit()
+    repo.run("import", *options)
+    repo.git("restore", "AGENTS.md")
+    (repo.path / ROOT / "conventions/keel.md").unlink()
+    assert [one["id"] for one in repo.json("import", *options)["imported"]] == ["keel"]
+    assert repo.json("import", *options)["imported"] == []
+
+
+def test_a_file_that_grew_enough_to_be_split_gives_only_its_new_sections(repo):
+    repo.write("AGENTS.md", LONG.partition("## Sails")[0])
+    repo.run("import")
+    repo.write("AGENTS.md", LONG)
+    assert [one["id"] for one in repo.json("import")["imported"]] == ["sails", "keel"]
+
+
+def test_import_says_that_the_files_can_stay(repo):
+    repo.write("AGENTS.md", "Row gently.")
+    assert "repomem init --documents" in repo.run("import").stdout
+
+
+@pytest.mark.parametrize("was_imported", [False, True])
+def test_a_move_leaves_one_copy(repo, was_imported):
+    repo.entry("other")
+    repo.write("AGENTS.md", "# Rowing\r\n\r\nRow gently.\r\n")
+    repo.run("export", "--to", "agents-md")
+    repo.write("adr/0001-a.md", record(1, "Oars", "Accepted"))
+    repo.write("adr/README.md", "[Oars](0001-a.md)")
+    if was_imported:
+        repo.run("import", "--keep-status")
+    repo.commit()
+    preview = repo.json("import", "--move", "--keep-status", "--dry-run")
+    assert repo.git("status", "--porcelain") == ""
+    assert repo.json("import", "--move", "--keep-status") == preview
+    assert preview["removed"] == ["AGENTS.md", "adr/0001-a.md"]
+    assert preview["warnings"] == ["adr/README.md still leads to adr/0001-a.md"]
+    assert not (repo.path / "adr/0001-a.md").exists()
+    assert repo.read("AGENTS.md").startswith("<!-- repomem:begin")
+    assert [entry.source for entry in repo.memory.entries()] == [None] * 3
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "new/AGENTS.md", "ignored/AGENTS.md"])
+def test_a_move_refuses_what_git_could_not_bring_back(repo, path):
+    repo.write(".gitignore", "ignored/")
+    repo.write("AGENTS.md", "Row gently.")
+    repo.commit()
+    repo.write(path, "Row hard.")
+    result = repo.run("import", "--move", path)
+    assert result.exit_code == 1
+    assert path in result.stderr
+    assert repo.read(path) == "Row hard."
+    assert repo.memory.entries() == []
+
+
+def test_a_move_keeps_a_source_that_has_more_than_its_copy(repo):
+    repo.write("AGENTS.md", "Row gently.")
+    repo.run("import")
+    repo.write("AGENTS.md", "Row gently. Wear a vest.")
+    repo.commit()
+    assert "differs" in repo.json("import", "--move")["skipped"][0]["reason"]
+    assert "vest" in repo.read("AGENTS.md")
+
+
+def test_a_numbered_file_elsewhere_is_a_record_if_it_states_a_decision(repo):
+    repo.write("security/001-locks.md", record(1, "Locks", "Accepted\n\n## Decision\n\nTwo."))
+    repo.write("tasks/002-paint.md", record(2, "Paint", "Done"))
+    assert list(imported(repo)) == ["security/001-locks.md"]

@@ -45,7 +45,7 @@ def text_of(data: bytes) -> str | None:
 
     if generated.is_generated(text):
         return None
-    return generated.BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text)
+    return generated.without_blocks(text)
 
 
 class Content:
