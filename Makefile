@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test test-clients lint docs bench
 
 demo: $(VENV)/runtime
 	$(BIN)/repomem validate
@@ -11,6 +11,10 @@ demo: $(VENV)/runtime
 
 test: $(VENV)/dev
 	$(BIN)/python -m pytest --numprocesses auto
+
+# Needs Linux on x64, npm and Node.js 22. ARGS="--help" lists the options.
+test-clients: $(VENV)/dev
+	$(BIN)/python -m tests.real_clients $(ARGS)
 
 lint: $(VENV)/semantic
 	$(BIN)/ruff check

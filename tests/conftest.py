@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import ROOT, Repo
 
+collect_ignore = ["real_clients"]  # `make test-clients` runs these.
+
 # Models are shared with the user's own downloads, so that each is fetched once.
 os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
 

@@ -1,0 +1,1 @@
+"""Real agent clients, run against a stand-in model. `make test-clients` starts them."""

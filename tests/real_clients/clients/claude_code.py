@@ -1,0 +1,39 @@
+from tests.real_clients.clients.base import KEY, Client, Launch
+from tests.real_clients.model import Call
+
+
+class ClaudeCode(Client):
+    agent = "claude-code"
+    package = "@anthropic-ai/claude-code"
+    version = "2.1.358"
+    program = "@anthropic-ai/claude-code-linux-x64/claude"
+    export = "claude"
+
+    def launch(self, project, url, prompt):
+        allowed = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__repomem"]
+        environment = {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": KEY,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        return Launch(["--print", prompt, *allowed], environment)
+
+    def read(self, file):
+        return Call("Read", {"file_path": file})
+
+    def edit(self, file, old, new):
+        return Call("Edit", {"file_path": file, "old_string": old, "new_string": new})
+
+    def write(self, file, content):
+        return Call("Write", {"file_path": file, "content": content})
+
+    def shell(self, command):
+        return Call("Bash", {"command": command})
+
+    def find_tools(self):
+        search = {"query": "repomem", "max_results": 20}
+        return {"find tools": Call("ToolSearch", search, until="mcp__repomem__search_memory")}
+
+    def delegate(self, prompt):
+        task = {"description": "A task", "prompt": prompt, "run_in_background": False}
+        return Call("Agent", {**task, "subagent_type": "general-purpose"})
