@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from repomem.entries import likeness
 
 
@@ -19,3 +21,21 @@ def test_near_copies_are_found_without_comparing_all_pairs(repo, monkeypatch):
     )
     assert [(f.path[-7:], f.token) for f in repo.findings()] == [("copy.md", "entry-7")]
     assert len(compared) < 10
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_a_copy"),
+    [
+        ("Install packages with pnpm.", "Install packages with pnpm.", True),
+        ("Install packages with pnpm.", "- install the packages with **`pnpm`**", True),
+        ("使用这个工具安装所有的依赖。", "使用这个工具安装所有的依赖。", True),
+        ("Always retry a failed call to billing.", "Never retry a failed call to billing.", False),
+        ("A call to the billing API waits 30.", "A call to the billing API waits 60.", False),
+        ("Keep the pool size >= 3.", "Keep the pool size <= 3.", False),
+        ("See the README.", "See the README.", False),
+    ],
+)
+def test_a_short_entry_is_a_copy_only_with_the_same_words(repo, one, other, is_a_copy):
+    repo.entry("one", one)
+    repo.entry("other", other)
+    assert repo.rules() == ["duplicate-content"] * is_a_copy

@@ -24,7 +24,8 @@ def duplicate_content(corpus: Corpus) -> Iterator[Finding]:
     """An entry is nearly a copy of another.
 
     Copies drift apart. Reported when two live entries share 70% of their three-word runs, unless
-    one supersedes the other.
+    one supersedes the other. An entry of 4 to 14 words is a copy only if it has the same words,
+    apart from letter case, punctuation and articles.
     """
     reported, compared = set(), set()
     for pair in _likely_pairs(corpus):
@@ -51,7 +52,7 @@ def _likely_pairs(corpus: Corpus) -> Iterator[tuple[Record, Record]]:
         for index, record in enumerate(bucket):
             sketch = set(record.sketch)
             for other in bucket[max(0, index - _NEIGHBOURS) : index]:
-                if len(sketch.intersection(other.sketch)) * 2 >= likeness.SKETCH_SIZE:
+                if len(sketch.intersection(other.sketch)) * 2 >= len(sketch):
                     yield record, other
 
 
