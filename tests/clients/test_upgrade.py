@@ -53,7 +53,7 @@ def test_the_doctor_warns_until_a_hook_has_fired(repo):
 
 def test_the_doctor_warns_of_a_server_that_serves_another_folder(repo, monkeypatch):
     repo.entry("a")
-    repo.write("docs/memory/b.md", repo.read(f"{ROOT}/decisions/a.md"))
+    repo.write("docs/memory/decisions/b.md", repo.read(f"{ROOT}/decisions/a.md"))
     repo.run("setup", "--agent", "cursor", "--agent", "codex", "--no-hooks")
     monkeypatch.setenv("MEMORY_ROOT", "docs/memory")
     assert list(warnings(repo)) == ["server in .cursor/mcp.json"]
