@@ -32,7 +32,8 @@ bench: $(VENV)/runtime
 	$(BIN)/python -m pip install --quiet --editable ".[bench,dev]"
 	npm install --silent --prefix .tools/npm @modelcontextprotocol/server-memory
 	$(BIN)/python -m benchmarks.speed 1000 10000
-	$(BIN)/python -m benchmarks.staleness_speed
+	$(BIN)/python -m benchmarks.large
+	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.sessions
 	$(BIN)/python -m benchmarks.scale 10000 100000
 

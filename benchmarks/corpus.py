@@ -37,7 +37,10 @@ def source(number, revision=0):
 
 
 def entry(number, files):
-    """The path, frontmatter and body of an entry of about 1 KB about some of `files` sources."""
+    """The path, frontmatter and body of an entry of about 1 KB about some of `files` sources.
+
+    One in ten is unhealthy: by turns it has a broken link, a dead glob, or is a near-copy.
+    """
     rng = random.Random(f"entry {number}")
     kind, subject = TYPES[number % 5], rng.randrange(files)
     path = source_path(subject)
@@ -57,9 +60,31 @@ def entry(number, files):
         body += f"\nWe turned down `rejected_library_{number}`.\n"
     if number % 10 == 0:
         body += f"\n```python source={path}\nreturn request.step(1)\n```\n"
+    match number % 30:
+        case 3:
+            body += f"\nSee [[entyr-{number}]] and [the notes](notes-{number}.md).\n"
+        case 13:
+            fields += f'  - "**/retired{number}/**/*.py"\n'
+        case 23:
+            body = entry(number - 2, files)[2] + "\nThis still holds.\n"
     return f".repomem/memory/{kind}s/entry-{number}.md", fields, body
 
 
-def entry_file(number, files):
+def entry_file(number, files, more_fields=""):
     path, fields, body = entry(number, files)
-    return path, f"---\n{fields}---\n\n{body}"
+    return path, f"---\n{fields}{more_fields}---\n\n{body}"
+
+
+def check(number):
+    """A field for an entry. One check in ten covers every source, and one in five has old debt."""
+    pattern = r"\.step\(7\)" if number % 10 in (1, 2) else rf"\blegacy_call_{number}\("
+    example = pattern.removeprefix(r"\b").replace("\\", "")
+    paths = ', paths: ["src/**/*.py"]' if number % 10 == 0 else ""
+    return f"checks: [{{forbid: '{pattern}', example: '{example}'{paths}}}]\n"
+
+
+def instructions(numbers):
+    """An AGENTS.md that names a path and a function of each of the sources."""
+    rng = random.Random(len(numbers))
+    lines = (f"- `handle_{n}_1` in `{source_path(n)}` is {prose(rng, 8)}." for n in numbers)
+    return "# Instructions\n\n" + "\n".join(lines) + "\n"

@@ -49,14 +49,18 @@ def drop_cache(repo):
 
 
 def command(cwd, *arguments, before=None, input=None):
-    """A measurement of one whole process, which has to succeed."""
+    """A measurement of one whole process, which may find problems but not fail."""
 
     def measure():
         if before:
             before()
         started = time.perf_counter()
-        subprocess.run(arguments, cwd=cwd, input=input, stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - started
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        done = subprocess.run(arguments, cwd=cwd, input=input, check=False, **pipes)
+        elapsed = time.perf_counter() - started
+        assert done.returncode in (0, 1), done.stderr
+        assert not done.stderr, done.stderr
+        return elapsed
 
     return measure
 

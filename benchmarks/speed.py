@@ -1,4 +1,4 @@
-"""The gate, the hook and the server, each beside a peer.
+"""The gate and the server, each beside a peer.
 
 python -m benchmarks.speed 1000 10000
 """
@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks import corpus
+from benchmarks import corpus, history
 from benchmarks.harness import BIN, REPOMEM, by_turns, command, drop_cache, git, report, scratch
 from repomem.base import schemas
 
@@ -29,11 +29,10 @@ server.run()
 """
 # For up to 1,000 entries, and for more.
 TARGETS = {
-    "validate, no cache": (0.6, 0.4),
+    "validate, no cache": (0.6, 0.7),
     "validate, one entry changed": (0.25, 0.1),
     "search_memory": (1.3, 0.7),
     "memory_for_path / search_memory": (1, 1),
-    "hook file": (2.5, 4.5),
     "spawn to first answer": (1.2, 1.3),
     "server's peak memory": (1.3, 1.8),
 }
@@ -76,11 +75,14 @@ class Server:
 def build(folder, count):
     """The repository, the bare frontmatter for one peer, and a knowledge graph for the other."""
     files = {f"repo/{corpus.source_path(n)}": corpus.source(n) for n in range(FILES)}
+    files |= {f"repo/{path}": text for path, text in history.CONFIG.items()}
+    files["repo/AGENTS.md"] = corpus.instructions(range(0, FILES, 20))
     graph = []
     for number in range(count):
         path, fields, body = corpus.entry(number, FILES)
-        files[f"repo/{path}"] = corpus.entry_file(number, FILES)[1]
-        files[f"bare/{number}.yaml"] = fields
+        check = corpus.check(number // 20) if number % 20 == 0 and number < 1000 else ""
+        files[f"repo/{path}"] = corpus.entry_file(number, FILES, check)[1]
+        files[f"bare/{number}.yaml"] = fields + check
         entity = {"name": f"entry-{number}", "entityType": "note", "observations": [fields, body]}
         graph.append(json.dumps({"type": "entity", **entity}))
     for path, text in (files | {"graph.jsonl": "\n".join(graph)}).items():
@@ -88,8 +90,7 @@ def build(folder, count):
         (folder / path).write_text(text)
     for arguments in ["init", "-q"], ["add", "--all"], ["commit", "-qm", "All"], ["gc", "-q"]:
         git(folder / "repo", *arguments)
-    time.sleep(1.1)  # Until then git itself distrusts the index.
-    git(folder / "repo", "status")
+    history.settle(folder / "repo")
 
 
 def gate(folder, count):
@@ -99,35 +100,17 @@ def gate(folder, count):
     bare = [f"{number}.yaml" for number in range(count)]
     cold, changed, peer = by_turns(
         5 if count <= 1000 else 3,
-        command(repo, REPOMEM, "validate", "--strict", before=lambda: drop_cache(repo)),
+        command(repo, REPOMEM, "validate", before=lambda: drop_cache(repo)),
         command(
             repo,
             REPOMEM,
             "validate",
-            "--strict",
             before=lambda: edited.write_text(edited.read_text() + "More.\n"),
         ),
         command(folder / "bare", BIN / "check-jsonschema", "--schemafile", schema, *bare),
     )
     yield "validate, no cache", cold, peer
     yield "validate, one entry changed", changed, peer
-
-
-def hook(repo):
-    def push():
-        path = corpus.source_path(random.randrange(FILES))
-        payload = {"session_id": str(random.random()), "tool_input": {"file_path": path}}
-        return command(
-            repo,
-            REPOMEM,
-            "hook",
-            "file",
-            "--agent",
-            "claude-code",
-            input=json.dumps(payload).encode(),
-        )()
-
-    yield "hook file", *by_turns(30, push, command(repo, sys.executable, "-c", "import click"))
 
 
 def serving(folder):
@@ -179,9 +162,7 @@ def main(*counts):
         print(f"\n{count:,} entries")
         with scratch() as folder:
             build(folder, count)
-            for name, ours, peer in itertools.chain(
-                gate(folder, count), hook(folder / "repo"), serving(folder)
-            ):
+            for name, ours, peer in itertools.chain(gate(folder, count), serving(folder)):
                 report(
                     name, ours, peer, TARGETS[name][count > 1000], "MB" if "peak" in name else "ms"
                 )
