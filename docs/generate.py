@@ -38,7 +38,7 @@ def run(example):
     }
     if example.other:
         files[f".repomem/memory/learnings/{example.other_id}.md"] = entry(
-            example.other, "type: learning"
+            example.other, "type: learning", example.other_field
         )
     with tempfile.TemporaryDirectory() as folder:
         for path, text in files.items():
@@ -68,7 +68,8 @@ def rules_page():
         yield f"\n## {rule.id}\n\n{rule.summary} {rule.explanation}\n"
         yield f"````markdown\n{example.field or example.body}\n````\n"
         if example.other:
-            yield f"With `learnings/{example.other_id}.md`, which says `{example.other}`:\n"
+            says = example.other_field or example.other
+            yield f"With `learnings/{example.other_id}.md`, which says `{says}`:\n"
         if example.config:
             yield f"With `{example.config}` in the config:\n"
         if example.then:

@@ -108,8 +108,19 @@ class Waiver(TypedDict):
     reason: str
 
 
+class Difference(TypedDict):
+    """Two sentences that say the same but for a value or a negation."""
+
+    this: str
+    other: str
+
+
+class Similar(Hit):
+    differences: NotRequired[list[Difference]]
+
+
 class Proposed(Changed):
-    similar: list[Hit]
+    similar: list[Similar]
     warnings: list[str]
     checks: NotRequired[list[CheckDebt]]
 
@@ -138,6 +149,7 @@ class EntryChange(TypedDict):
     """Against its earlier version, or else against the entry that it amends or supersedes."""
     amends: NotRequired[str]
     amend_reason: NotRequired[str]
+    similar: NotRequired[list[Similar]]
     checks: NotRequired[list[CheckDebt]]
     """Where its checks are not yet enforced at the base."""
 

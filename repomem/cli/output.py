@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from repomem.base.text import one_line, printable
-from repomem.results import Hits
+from repomem.results import Hits, Similar
 
 STATUS_COLOURS = {"draft": "yellow", "accepted": "green", "deprecated": "red"}
 
@@ -71,6 +71,15 @@ def hits(reply: Hits, output: str, *, snippets: bool = True) -> None:
     if "message" in reply:
         say(reply["message"], err=True)
     skipped(reply)
+
+
+def similar(entry_id: str, other: Similar) -> None:
+    """A neighbour of an entry, with each sentence that differs above its counterpart."""
+    say(f"Similar: {other['id']} ({other['status']})")
+    width = max(len(entry_id), len(other["id"]))
+    for pair in other.get("differences", ()):
+        click.echo(styled("  These may disagree:", "yellow"))
+        say(f"    {entry_id:<{width}}  {pair['this']}\n    {other['id']:<{width}}  {pair['other']}")
 
 
 def section(title: str, lines: Sequence[str], most: int = 20) -> None:

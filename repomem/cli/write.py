@@ -43,7 +43,7 @@ def new(
         return
     out.say(f"Created the draft {reply['path']}")
     for hit in reply["similar"]:
-        out.say(f"Similar: {hit['id']} ({hit['status']})")
+        out.similar(reply["id"], hit)
     out.warnings(reply["warnings"])
     out.say(f"Once it is reviewed: repomem accept {reply['id']}")
 

@@ -20,6 +20,7 @@ class Example(NamedTuple):
     other: str | None = None
     """The body of a second entry, `learnings/<other_id>.md`."""
     other_id: str = "other"
+    other_field: str = ""
     config: str = ""
     then: str = ""
     """A shell command, run once the entry is committed with `src/pool.py`."""

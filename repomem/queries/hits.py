@@ -22,7 +22,7 @@ def reply(
     view: View, files: list[int], total: int, offset: int = 0, terms: Sequence[str] = ()
 ) -> Hits:
     """The reply that shows the given files, which are some of `total` from `offset` on."""
-    shown = [_hit(view, record, terms) for record in view.files(files) if record.entry]
+    shown = [of(view, record, terms) for record in view.files(files) if record.entry]
     hits: Hits = {"count": len(shown), "total": total, "results": shown}
     if not view.location.root.is_dir():
         root = view.location.folder
@@ -37,7 +37,7 @@ def add_message(hits: Hits, message: str) -> None:
     hits["message"] = f"{hits.get('message', '')} {message}".lstrip()
 
 
-def _hit(view: View, record: Record, terms: Sequence[str]) -> Hit:
+def of(view: View, record: Record, terms: Sequence[str]) -> Hit:
     entry = record.entry
     assert entry
     hit: Hit = {

@@ -10,7 +10,7 @@ from repomem.errors import RefusedError
 from repomem.lint import amendments
 from repomem.lint.claims.present import Present
 from repomem.queries import checks, difference, neighbours
-from repomem.results import Hit
+from repomem.results import Similar
 from repomem.store.view import View
 
 
@@ -22,7 +22,7 @@ class Preview(NamedTuple):
     retires: list[str]
     warnings: list[str]
     """How it weakens memory, and what keeps it from being accepted."""
-    similar: list[Hit]
+    similar: list[Similar]
 
 
 def preview(view: View, present: Present, record: Record) -> Preview:
@@ -42,10 +42,12 @@ def preview(view: View, present: Present, record: Record) -> Preview:
         older = [other for other in older if other.id != before.entry.supersedes]
     for other in older:
         warnings += _losses("superseding", other, after, present)
+        warnings += _rivals(view, other, after)
     before = before or next(iter(older), None)
     retires = [r.entry.id for r in older if r.entry and r.status != "deprecated"]
     diff = difference.diff(before, after) if before else ""
-    return Preview(before, diff, retires, warnings, neighbours.of(view, present, record))
+    similar = neighbours.of(view, present, record, [record.amends, *(other.id for other in older)])
+    return Preview(before, diff, retires, warnings, similar)
 
 
 def replaced_by(view: View, record: Record) -> list[Record]:
@@ -67,6 +69,14 @@ def _folded(view: View, amendment: Record) -> Record:
     if not result.entry:
         raise RefusedError(f"`{original.id}` would be set aside, as {result.set_aside}")
     return result
+
+
+def _rivals(view: View, older: Record, newer: Record) -> Iterator[str]:
+    ids = (new for new, old, _ in superseding.pairs(view.relations()) if old == older.id)
+    for rival in (record for i in dict.fromkeys(ids) for record in view.named(i)[:1]):
+        is_live = rival.entry and not view.is_retired(rival.entry)
+        if is_live and rival.id != newer.id and view.is_shared(rival.path):
+            yield f"`{rival.id}` ({rival.status}) also supersedes `{older.id}`"
 
 
 def _losses(doing: str, before: Record, after: Record, present: Present) -> Iterator[str]:

@@ -140,9 +140,13 @@ def _add_content(change: EntryChange, corpus: Corpus, before: Record | None, aft
         change["text"] = difference.text(after)
     if after.status == "deprecated":
         return
-    effect = preview.preview(corpus.view, corpus.present, after)
+    view = corpus.view
+    effect = preview.preview(view, corpus.present, after)
     if not reviewed and effect.diff:
         change["diff"] = effect.diff
+    similar = [one for one in effect.similar if view.is_shared(view.find(one["id"]).path)]
+    if similar and (not reviewed or "changes accepted text" in change["flags"]):
+        change["similar"] = similar
     # Superseding an entry switches its checks off without touching its file.
     if (
         not reviewed
@@ -155,7 +159,7 @@ def _add_content(change: EntryChange, corpus: Corpus, before: Record | None, aft
         enforced and enforced.status == "accepted" and _demands(enforced) == _demands(after)
     )
     if after.checks and not is_as_enforced:
-        change["checks"], problems = checks.debts(corpus.view, corpus.present, [after])
+        change["checks"], problems = checks.debts(view, corpus.present, [after])
         change["flags"] += problems
 
 

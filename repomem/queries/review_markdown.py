@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from repomem.base.text import one_line, plural, printable
 from repomem.findings import FindingJson
-from repomem.results import EntryChange, Review, describe_debt
+from repomem.results import EntryChange, Review, Similar, describe_debt
 
 MARKER = "<!-- repomem review -->"
 MAX_CHARACTERS = 60_000  # A GitHub comment holds 65,536.
@@ -34,6 +34,8 @@ def _blocks(review: Review) -> Iterator[str]:
     flags += [f"The configuration {_prose(flag)}" for flag in review["config_flags"]]
     flags += [f"{_code(e['id'])}: {_prose(flag)}" for e in review["entries"] for flag in e["flags"]]
     yield from _section("⚠️ Look closely", flags)
+    pairs = [(entry, one) for entry in review["entries"] for one in entry.get("similar", ())]
+    yield from _section("May disagree", [_pair(*p) for p in pairs if "differences" in p[1]])
     yield from _section("Made stale or wrong", [_finding(f) for f in review["findings"]])
     yield from _section(
         "New waivers",
@@ -47,6 +49,9 @@ def _blocks(review: Review) -> Iterator[str]:
         "New checks", [f"{_code(one['id'])}: {_prose(describe_debt(one))}" for one in proposed]
     )
     yield from _section("Entries", [_summary(entry) for entry in review["entries"]])
+    yield from _section(
+        "On the same thing", [_pair(*p) for p in pairs if "differences" not in p[1]]
+    )
     yield from _section(
         "Entries that govern the changed files",
         [f"{_code(a['id'])} {_prose(a['title'])}: {_files(a['files'])}" for a in review["applies"]],
@@ -74,6 +79,15 @@ def _finding(finding: FindingJson) -> str:
         f"**{finding['severity']}** {finding['rule']} at {_code(finding['path'])}, {lines}: "
         f"{_prose(finding['message'].removesuffix('.'))}; {_prose(finding['hint'])}{''.join(notes)}"
     )
+
+
+def _pair(entry: EntryChange, similar: Similar) -> str:
+    own, other = _code(entry["id"]), _code(similar["id"])
+    sentences = (
+        f"\n  - {own}: {_prose(one['this'])}\\\n    {other}: {_prose(one['other'])}"
+        for one in similar.get("differences", ())
+    )
+    return f"{own} and {other} ({similar['status']}) {_prose(similar['title'])}{''.join(sentences)}"
 
 
 def _summary(entry: EntryChange) -> str:

@@ -178,7 +178,9 @@ def reply(view: View, done: str, change: Change, old: Record | None = None) -> P
     message = f"{done}. A person accepts it in review, with `repomem accept {entry.id}`."
     if record.amends:
         message += f" Until then, `{record.amends}` is served as it is."
-    if effect.similar:
+    if any("differences" in one for one in effect.similar):
+        message += " It may disagree with a similar entry: tell the user, or amend that one."
+    elif effect.similar:
         message += " Check that the similar entries do not already say this."
     debts, problems = checks.debts(view, present, [record]) if record.checks else ([], [])
     message += "".join(f" The check {results.describe_debt(one)}." for one in debts)

@@ -22,6 +22,7 @@ _TABLE = (
     form.non_canonical,
     form.empty_body,
     references.superseded_still_live,
+    references.competing_successors,
     lifecycle.unfolded_amendment,
     claims.dead_glob,
     claims.missing_path,

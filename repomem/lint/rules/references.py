@@ -98,6 +98,37 @@ def superseded_still_live(corpus: Corpus) -> Iterator[Finding]:
         )
 
 
+@rule(
+    "competing-successors",
+    "warning",
+    "memory",
+    Example(
+        field="supersedes: org:pool",
+        other="Keep it big.",
+        other_field="supersedes: org:pool",
+        config='libraries.org = "vendor/org"',
+    ),
+)
+def competing_successors(corpus: Corpus) -> Iterator[Finding]:
+    """Two entries in force replace the same one.
+
+    Two branches have each replaced it, and agents are given both answers. If the entry was split in
+    two on purpose, put an ignore comment in the later part.
+    """
+    rivals: dict[str, dict[str, Record]] = defaultdict(dict)
+    for newer, older, _ in superseding.pairs(corpus.relations):
+        record = corpus.by_id.get(newer)
+        if record and record.status == "accepted" and corpus.is_live(record):
+            rivals[older][newer] = record
+    for older, by_id in rivals.items():
+        first, *later = sorted(by_id.values(), key=lambda r: (r.entry and r.entry.date, r.path))
+        for record in later:
+            message = f"this entry and `{first.id}` both supersede `{older}`, and both are in force"
+            hint = "deprecate one of them with `--superseded-by` the other"
+            related = (first.place("supersedes", "the other successor"),)
+            yield record.finding("supersedes", message, hint, token=older, related=related)
+
+
 def cycles(edges: Mapping[str, Iterable[str]]) -> Iterator[list[str]]:
     """Circles that share no node, each from its least node round to that node again."""
     graph = {node: sorted(targets) for node, targets in sorted(edges.items())}

@@ -67,14 +67,18 @@ def prepare(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -
     corrections = {w: better for w in unknown if w not in wholes and (better := _correct(db, w))}
     spelt = wholes | corrections
     terms = list(dict.fromkeys([*parsed.phrases, *(spelt.get(w, w) for w in parsed.words)]))
-    # Words hold only letters and digits, so in quotes they are never FTS5 syntax.
-    optional = " OR ".join(f'"{term}"' for term in terms + parsed.compounds)
+    optional = any_of(terms + parsed.compounds)
     if is_unfinished and optional and text[-1].isalnum():
         optional += "".join(f' OR "{word}"*' for word in words.split(text)[-1:])
     required = "".join(f' AND "{phrase}"' for phrase in parsed.phrases)
     return Prepared(
         f"({optional}){required}" if optional else "", terms, corrections, bool(required)
     )
+
+
+def any_of(terms: Iterable[str]) -> str:
+    """Words hold only letters and digits, so in quotes they are never FTS5 syntax."""
+    return " OR ".join(f'"{term}"' for term in terms)
 
 
 def coverage(db: sqlite3.Connection, search: Prepared, number: int) -> float:

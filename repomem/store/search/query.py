@@ -45,5 +45,10 @@ def parse(text: str) -> Query:
     return Query(_first_distinct(chosen), _first_distinct(compounds), _first_distinct(phrases))
 
 
+def meaningful(text: str) -> list[str]:
+    """The words of a text of any length, without the commonest."""
+    return [word for word in words.split(text) if word not in _STOP_WORDS]
+
+
 def _first_distinct(terms: list[str]) -> list[str]:
     return list(dict.fromkeys(terms))[:MAX_TERMS]
