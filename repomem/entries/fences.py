@@ -54,9 +54,16 @@ def claims(source: bytes, start: int, end: int, language: str) -> Iterator[Token
                 names = (claim for claim in tokens.claims(code[1].decode()) if claim[0] == "name")
                 yield from (Token(at + code.start(), at + code.end(), *claim) for claim in names)
             yield from tokens.in_shell(source, at, at + len(line))
-        else:  # In a program, a bare or relative file name is mostly an import or an example.
-            paths = tokens.loose_paths(source, at, at + len(line))
-            yield from (p for p in paths if "/" in p.text and not source.startswith(b"./", p.start))
+        else:
+            yield from _in_program(source, at, at + len(line))
+
+
+def _in_program(source: bytes, start: int, end: int) -> Iterator[Token]:
+    """A bare, relative or quoted path in a program is mostly an import or a made-up value."""
+    for path in tokens.loose_paths(source, start, end):
+        is_quoted = source[path.start - 1] in b"\"'"
+        if "/" in path.text and not is_quoted and not source.startswith(b"./", path.start):
+            yield path
 
 
 def _is_a_tree(lines: list[_Line], language: str) -> bool:

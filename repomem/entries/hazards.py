@@ -20,6 +20,8 @@ _REGION_FLAG = re.compile(
     "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e007a]{1,4}\U000e007f"
 )
 _EMOJI_JOINT = re.compile("\ufe0f\u200d|\u200d\ufe0f")
+# Agents write edits between the same markers, under labels that git does not give.
+_NO_EDIT_BLOCK = r"(?! (?:SEARCH|REPLACE|BEFORE|AFTER|ORIGINAL|UPDATED)\s*$)"
 
 
 class Hazard(NamedTuple):
@@ -70,7 +72,7 @@ def _conflict_markers(text: str) -> Iterator[Hazard]:
     # `=======` alone underlines a heading, and one conflict is reported once.
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return
-    markers = list(re.finditer(r"^<{7}(?: |$)", text, re.MULTILINE))
-    for marker in markers or re.finditer(r"^>{7} \S", text, re.MULTILINE):
+    markers = list(re.finditer(rf"^<{{7}}{_NO_EDIT_BLOCK}(?: |$)", text, re.MULTILINE))
+    for marker in markers or re.finditer(rf"^>{{7}}{_NO_EDIT_BLOCK} \S", text, re.MULTILINE):
         hint = "keep the side that is right, and remove the markers"
         yield Hazard("conflict-marker", *marker.span(), "unresolved merge conflict", hint)

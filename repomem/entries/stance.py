@@ -1,7 +1,7 @@
-"""Find where prose forbids something or recalls the past. What stands there is no claim.
+"""Find where prose forbids something, recalls the past or shows how to name things.
 
-The prose comes in lower case and without markup, with a line to each paragraph, and with each code
-span as a run of `CODE`.
+What stands there is no claim. The prose comes in lower case and without markup, with a line to each
+paragraph, and with each code span as a run of `CODE`.
 """
 
 import re
@@ -20,9 +20,10 @@ _RECALLS = (
     r"|(?:moved|migrat(?:ed|ing)|switched|ported|extracted|upgraded)(?= +(?:\w+ +)?(?:from|\x01))"
 )
 _ADJECTIVES = r"old|older|former|legacy|earlier"
+_NAMING = r"naming|(?:pre|suf)fix(?:es)?|(?:camel|pascal|snake|kebab)[ _-]?case"
 _OPENER = re.compile(
     rf"(?m)\b(?=[a-z])(?:(?P<forbids>{_FORBIDS})|(?P<recalls>{_RECALLS})"
-    rf"|(?P<adjective>{_ADJECTIVES}))\b|❌|✗|🚫".encode()
+    rf"|(?P<adjective>{_ADJECTIVES})|(?P<naming>{_NAMING}))\b|❌|✗|🚫".encode()
 )
 
 # Where a sentence ends, or turns to what does hold: "never in `a`, use `b`".
@@ -35,6 +36,7 @@ _ENDS = {
     "forbids": _TURN,
     "recalls": rf"{_TURN}|(?<=\x01) +(?:to|into)\b|\b(?:by|with)\b|→|->",
     "adjective": rf"{_TURN}|[,:]|\b(?:in|at|to|from|under|with|is|are|and)\b",
+    "naming": rf"{_TURN}|\b(?:in|at|from|under|by|via|is|are)\b",
 }
 
 # What is said of a thing after it is named: "`a` and `b` were removed".

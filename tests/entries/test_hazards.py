@@ -145,6 +145,13 @@ def test_neither_side_of_a_conflict_is_served(repo, text):
     assert repo.memory.browse()["skipped"][0]["reason"] == "unresolved merge conflict"
 
 
+def test_an_agents_edit_block_is_no_conflict(repo):
+    block = CONFLICT.replace("HEAD", "SEARCH").replace("other", "REPLACE")
+    repo.entry("a", block)
+    repo.entry("b", f"{block}\n{CONFLICT}")
+    assert [(f.rule, f.path[-4:]) for f in repo.findings()] == [("conflict-marker", "b.md")]
+
+
 def test_a_heading_underline_is_no_conflict(repo):
     repo.entry("a", "Heading\n=======\n\nText.")
     assert repo.rules() == []

@@ -4,12 +4,12 @@ History is read once, and only for the claims that fail today.
 """
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from repomem.entries.model import MAX_ENTRY_BYTES, Mention, MentionKind, Record
 from repomem.findings import Finding
-from repomem.formats import documents
+from repomem.formats import documents, installed_skills
 from repomem.lint.claims.dating import FileHistory
 from repomem.lint.claims.present import Present
 from repomem.lint.claims.rules import SKIPPED
@@ -50,7 +50,10 @@ class Inspection:
         tip: str = "",
     ) -> None:
         """`tip` is the newest commit of the branch that the change goes into."""
-        self.view, self.records, self.tree = view, records, tree
+        self.view, self.tree = view, tree
+        read = cache(lambda path: tree.content(path, MAX_ENTRY_BYTES))
+        # An installed skill speaks of its maker's code, whatever this project has by those names.
+        self.records = [r for r in records if not installed_skills.is_installed(r.path, read)]
         self.head, self.base, self.tip = head, base, tip
         self.now = Present(tree)
         self._baselines: dict[tuple[str, Mention], tuple[str, ...]] = {}

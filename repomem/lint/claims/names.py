@@ -42,7 +42,9 @@ _DECLARES = (
     # A type and then the name, as in C and Java.
     r"^[ \t]*(?!return|new|await|throw|else|yield|raise|go |defer|if )"
     r"(?:[\w<>\[\],.*&?]+ +){1,6}[*&]?NAME *[(;=,]",
-    r"^[ \t]*(?:async +)?NAME(?:,?$| *\{| +[\w*\[]|\(.*\{$)",  # Variants, Go's fields, methods.
+    r"^[ \t]*NAME(?:,?$| *\{| +[\w*\[])",  # Variants, and Go's fields.
+    # A method, as opposed to a call that is given a function or an object.
+    r"^[ \t]*(?:async +)?NAME\((?!.*(?:=> *\{$|\bfunc(?:tion)?\b)).*\)[^()]*\{$",
 )
 
 

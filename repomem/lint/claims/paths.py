@@ -53,7 +53,7 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
 
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
-    reported = set()
+    reported, unknown = set(), []
     # A link's text often repeats its path. The backticked one is reported, as it counts for more.
     for claim in sorted(claims, key=lambda claim: claim.mention.kind != "path"):
         places = _places(inspection, claim)
@@ -62,7 +62,8 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
                 reported.add(key)
                 yield from _missing(inspection, claim, *gone)
         elif claim.mention.kind not in _LINKS:
-            yield from unknown_paths.explain(inspection, claim, places)
+            unknown.append((claim, places))
+    yield from unknown_paths.explain(inspection, unknown)
     yield from _removed_upstream(inspection)
 
 
@@ -94,7 +95,8 @@ def _gone(
 def _missing(
     inspection: Inspection, claim: Claim, place: str, files: list[str], is_new: bool
 ) -> Iterator[Finding]:
-    if inspection.now.ignores(place):  # It is now built or kept locally, so the line may well hold.
+    # What is now built, kept locally or only there at times may well bear the line out.
+    if inspection.now.ignores(place) or _comes_and_goes(inspection, claim, place):
         return
     record, mention = claim
     hint = (
@@ -103,15 +105,20 @@ def _missing(
         else "update the entry, or deprecate it"
     )
     is_mild = mention.kind != "path" and not record.is_document
-    shown = (
-        posixpath.join(mention.detail, mention.text)
-        if mention.kind == "loose-path"
-        else mention.text
-    )
+    shown = place if mention.kind in _LINKS else posixpath.join(mention.detail, mention.text)
     message = f"`{shown}` no longer exists"
     finding = claim.finding("missing-path", message, hint, is_new=is_new, is_mild=is_mild)
     fix = partial(rewording.follow, inspection, claim, place)
     yield evidence.of_deletion(inspection, finding, files, place, fix)
+
+
+def _comes_and_goes(inspection: Inspection, claim: Claim, place: str) -> bool:
+    """Like a folder of scratch files. What came back only once may be a reverted removal."""
+    if not (baselines := inspection.baselines(claim)):
+        return False
+    while (folder := posixpath.dirname(place)) and not inspection.now.has(folder):
+        place = folder
+    return inspection.timeline.times_created(place, inspection.timeline.start(baselines[0])) > 1
 
 
 def _removed_upstream(inspection: Inspection) -> Iterator[Finding]:

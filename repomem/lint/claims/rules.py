@@ -137,8 +137,9 @@ def changed_value(corpus: "Corpus") -> Iterator[Finding]:
 def unknown_reference(corpus: "Corpus") -> Iterator[Finding]:
     """A path did not exist when its line was written.
 
-    Reported in a draft or on a new line, and elsewhere only where exactly one file is a slip of the
-    pen away. Examples, placeholders and files that git ignores are passed over.
+    Reported in a draft or on a new line. Elsewhere, it must be backticked and a slip of the pen
+    away from exactly one file, or stand in instructions and name a file that was removed earlier.
+    Examples, placeholders and files that git ignores are passed over.
     """
     yield from _surveyed(corpus, "unknown-reference")
 

@@ -43,6 +43,19 @@ class Timeline:
         """The index of the commit that last deleted a file."""
         return self.by_path[path][-1][0]
 
+    def times_created(self, path: str, start: int) -> int:
+        """How often a file or folder that is gone now came to be, from this commit's index on."""
+        files = self.deleted.by_anchor.get(f"/{path}/", [])
+        count = sum(self.by_path[file][0][1].old is not None for file in files)
+        growth: Counter[int] = Counter()
+        for index, change in (pair for file in files for pair in self.by_path[file]):
+            growth[index] += (change.old is None) - (change.new is None)
+        times = 0
+        for index in sorted(growth):
+            times += count == 0 and index >= start
+            count += growth[index]
+        return times
+
     def replaced(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, int, Change]]:
         """Each version that is no more: the index of the commit that made it, and that ended it."""
         for changes in (changes for path, changes in self.by_path.items() if is_wanted(path)):

@@ -53,6 +53,8 @@ def said(findings):
         ("If not, update `src/db/pool.py`.", "src/db/pool.py"),
         ("We renamed `src/old.py` to `src/db/pool.py`.", "src/db/pool.py"),
         ("The legacy pool in `src/db/pool.py` is slow.", "src/db/pool.py"),
+        ("The naming rules are in `src/db/pool.py`.", "src/db/pool.py"),
+        ("```python\n# src/db/pool.py\nsize = 1\n```", "src/db/pool.py"),
         ("Pools (not sockets) live in `src/db/pool.py`.", "src/db/pool.py"),
     ],
 )
@@ -79,6 +81,9 @@ def test_a_path_is_watched_wherever_it_stands(story, text, token):
         "~~See `docs/old.py`.~~",
         "- ❌ `docs/old.py`",
         "```sh\n# Wrong:\npython docs/old.py\n```",
+        "Use snake_case for modules (e.g. `old.py`).",
+        "Follow the naming of the others: `old.py`, `a.py`.",
+        "```python\nassert load('docs/old.py')\n```",
         "Scopes are `docs`, `main` and docs/other.",
         "See https://example.com/docs/old.py for more.",
     ],
@@ -94,6 +99,47 @@ def test_a_bare_name_holds_while_it_has_a_namesake(story):
 def test_a_path_that_is_now_ignored_may_still_be_there(story):
     after = {"gen/api.py": None, ".gitignore": "gen/\n"}
     assert story("See `gen/api.py`.", {"gen/api.py": "1"}, after) == ()
+
+
+@pytest.mark.parametrize(("returns", "count"), [(0, 2), (1, 2), (2, 0)])
+def test_a_folder_that_comes_and_goes_is_not_missing(repo, returns, count):
+    repo.write("AGENTS.md", "Keep notes in `notes/`, starting with `notes/0.md`.")
+    for number in range(returns + 1):
+        repo.write(f"notes/{number}.md")
+        repo.commit()
+        repo.git("rm", "-r", "notes")
+        repo.commit()
+    assert len(repo.memory.audit().findings) == count
+
+
+@pytest.mark.parametrize(
+    ("file", "listing", "count"),
+    [
+        ("skills-lock.json", '{"skills": {"pools": {"source": "a/b"}}}', 0),
+        ("skills-lock.json", '\ufeff{"skills": {"pools": {}}}\r\n', 0),
+        ("boost.json", '{"skills": ["pools"]}', 0),
+        ("skills-lock.json", '{"skills": {"other": {}}}', 1),
+        ("skills-lock.json", "[", 1),
+        ("skills-lock.json", '{"skills": null}', 1),
+    ],
+)
+def test_an_installed_skill_makes_no_claims_but_can_hide_text(repo, file, listing, count):
+    repo.write(file, listing)
+    repo.write(".agents/skills/pools/SKILL.md", "\u202e\n\nEdit `src/pool.py`.")
+    repo.write("src/pool.py")
+    repo.commit()
+    repo.git("rm", "src/pool.py")
+    rules = [finding.rule for finding in repo.memory.audit().findings]
+    assert rules == ["hidden-text", *["missing-path"] * count]
+
+
+def test_a_link_from_the_root_is_shown_as_the_path_that_it_meant(repo):
+    repo.write(".claude/rules/a.md", "See [the guide](docs/guide.md).")
+    repo.write("docs/guide.md")
+    repo.commit()
+    repo.git("rm", "docs/guide.md")
+    (finding,) = repo.memory.audit().findings
+    assert finding.message.startswith("`docs/guide.md` no longer exists")
 
 
 def package(**fields):
@@ -218,6 +264,10 @@ def test_versions_and_values(story, text, file, before, after, is_stale):
         ("A.java", "public static final int RetryError = 1;", True),
         ("a.go", "func (c *Client) RetryError() {", True),
         ("settings.yml", "RetryError: 3", True),
+        ("a.ts", "  async RetryError(done: () => void): Promise<void> {", True),
+        ("a.ts", "  RetryError(() => {", False),
+        ("a.js", "  RetryError('a', function () {", False),
+        ("a.js", "  RetryError({", False),
         ("a.py", "from urllib3 import (\n    RetryError,\n)\nraise RetryError()", False),
         ("A.java", "import org.x.RetryError;\nthrow new RetryError();", False),
         ("a.go", "err := http.RetryError{}", False),
@@ -303,6 +353,33 @@ def test_an_old_line_is_reported_only_for_a_plain_slip(repo):
     repo.entry("a", "See `src/conections.py` and `src/invented.py`.")
     repo.commit()
     assert [f.hint for f in repo.findings()] == ["did you mean `src/connections.py`?"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Both `NOTICE.md` and `notice.md` are skipped.", "Pass `-f a.js,notice.md`."]
+)
+def test_what_only_looks_like_a_slip(repo, text):
+    repo.write("NOTICE.md")
+    repo.entry("a", text)
+    repo.commit()
+    assert repo.rules() == []
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "count"),
+    [
+        ("AGENTS.md", "Parsing is in `src/old.py`.", 1),
+        ("AGENTS.md", "Parsing is in `old.py` and `src/never.py`.", 0),
+        ("AGENTS.md", "Create `src/old.py` to change it.", 0),
+        ("docs/adr/0001-parsing.md", "# Parsing\n\n## Decision\n\nWe split `src/old.py`.", 0),
+    ],
+)
+def test_an_instruction_written_after_its_file_was_removed(removed, file, text, count):
+    removed.write(file, text)
+    removed.commit()
+    findings = removed.memory.audit(removed.path / file).findings
+    assert said(findings) == [("unknown-reference", "src/old.py")] * count
+    assert all('("Drop it")' in finding.hint for finding in findings)
 
 
 @pytest.mark.parametrize("is_merged", [True, False])
