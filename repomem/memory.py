@@ -100,7 +100,7 @@ class Memory:
         """What an agent should know before working on the paths, by default the changed files."""
         from repomem.queries import briefing
 
-        reply, shown = self._store.run(briefing.compose, [os.fspath(path) for path in paths])
+        reply, shown = self._store.run(briefing.afresh, [os.fspath(path) for path in paths])
         usage.count(self._store.location, "pushed", shown)
         return reply
 

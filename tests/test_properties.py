@@ -4,9 +4,12 @@ import codecs
 import difflib
 import json
 import os
+import random
 import shutil
 import subprocess
+from operator import methodcaller
 
+import pytest
 import yaml
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
@@ -17,7 +20,8 @@ from repomem import Memory
 from repomem.base import globs, secrets
 from repomem.base.text import decode
 from repomem.entries import hazards
-from tests.support import ROOT, entry_text, ids
+from tests.histories import ENTRIES, History
+from tests.support import ROOT, call, entry_text, ids, serving
 
 quickly = settings(
     max_examples=60,
@@ -156,6 +160,13 @@ def test_plain_globs_agree_with_git(repo, glob, asked):
     assert sorted(globs.FileSet(asked).matching(globs.expand(glob))) == sorted(by_git)
 
 
+def cold():
+    """A memory that has no cache, and leaves none."""
+    memory = Memory()
+    memory._store._avoid_file_until = float("inf")
+    return memory
+
+
 stems = st.sampled_from(["a", "b", "c"])
 steps = st.one_of(
     st.tuples(
@@ -195,6 +206,37 @@ def test_the_cache_answers_as_a_fresh_read_would(repo, history):
             case "checkout", branch:
                 repo.commit()
                 repo.git("switch", branch)
-        with Memory() as fresh:
-            fresh._store._avoid_file_until = float("inf")
+        with cold() as fresh:
             assert answers(repo.memory) == answers(fresh)
+
+
+QUESTIONS = [
+    lambda memory: memory.validate().to_json(),
+    lambda memory: memory.validate(staged=True).to_json(),
+    lambda memory: memory.validate(base="main").to_json(),
+    lambda memory: memory.validate(f"{ROOT}/decisions/a.md").to_json(),
+    lambda memory: memory.audit().to_json(),
+    lambda memory: memory.review("main"),
+    lambda memory: memory.status(),
+]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 3))))
+async def test_no_history_lets_the_cache_change_an_answer(repo, seed):
+    """Set HISTORIES for a longer run. Not every step is followed by a question, as in real use."""
+    chance = random.Random(seed)
+    history, steps = History(repo, chance), []
+    async with serving(repo.path) as server:
+        for _ in range(15):
+            steps += [history.step() for _ in range(chance.randint(1, 3))]
+            entry, ask = chance.choice(ENTRIES), chance.choice(QUESTIONS)
+            tool, arguments, equivalent = chance.choice(
+                [
+                    ("validate_memory", {}, QUESTIONS[0]),
+                    ("get_memory", {"id": entry}, methodcaller("get", entry)),
+                ]
+            )
+            with Memory() as warm, cold() as one, cold() as other:
+                assert await call(server, tool, **arguments) == equivalent(one), steps
+                assert ask(warm) == ask(other), steps

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from repomem import findings
 from repomem.findings import Finding, Related, Span
@@ -48,6 +48,7 @@ ClaimKind = Literal[
     "glob", "quote", "path", "loose-path", "name", "value", "version", "command", "subcommand"
 ]
 MentionKind = Literal[ClaimKind, "field", "ignore", "link", "embed", "file", "import"]
+_ABOUT_THE_CODE = {*get_args(ClaimKind), "file", "import"}
 
 
 class Mention(NamedTuple):
@@ -153,6 +154,11 @@ class Record(NamedTuple):
     @property
     def is_document(self) -> bool:
         return self.id == f"{DOCUMENTS}:{self.path}"
+
+    @property
+    def has_claims(self) -> bool:
+        """Whether it says anything that a change to the code could make false."""
+        return any(mention.kind in _ABOUT_THE_CODE for mention in self.mentions)
 
     def mentioned(self, kind: MentionKind) -> Iterator[Mention]:
         return (mention for mention in self.mentions if mention.kind == kind)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from repomem.base import globs
 from repomem.base.text import one_line, plural, printable
-from repomem.entries.model import Record
+from repomem.entries.model import DOCUMENTS, Record
 from repomem.queries import budget, by_path, folder_index, push, warnings
 from repomem.queries.native import Native
 from repomem.repo import git, history, trees
@@ -25,6 +25,12 @@ _BODY_BYTES = 700
 _KEPT_FOR_THE_REST = 1500
 """What entries that always apply may not take, so that the agent also learns what else exists."""
 _ALWAYS, _RECENT = "Always applies", "Recently accepted"
+
+
+def afresh(view: View, paths: Sequence[str]) -> tuple[Briefing, dict[str, str]]:
+    """For a caller that can wait until what is stale has been worked out, as a hook cannot."""
+    warnings.refresh(view, view.records() + view.records(DOCUMENTS))
+    return compose(view, paths)
 
 
 def compose(

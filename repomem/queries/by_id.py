@@ -32,6 +32,7 @@ def get(
         reply |= {"amends": record.amends, "amend_reason": record.amend_reason}
     if newer := view.successor(entry.id):
         reply["superseded_by"] = newer
+    unchecked = warnings.refresh(view, [record], always=True)
     doubts = warnings.of(view, record)
     doubts += [
         f"duplicate-id: {r.path} has the same id" for r in view.named(entry.id) if r != record
@@ -45,7 +46,7 @@ def get(
         **_text(view, entry, section or "", choice("mode", mode, results.MODES)),
         "backlinks": linking[:MOST_BACKLINKS],
         "warnings": doubts,
-        **results.skipped(view.set_aside()),
+        **results.skipped(unchecked + view.set_aside()),
     }
 
 

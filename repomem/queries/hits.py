@@ -22,7 +22,9 @@ def reply(
     view: View, files: list[int], total: int, offset: int = 0, terms: Sequence[str] = ()
 ) -> Hits:
     """The reply that shows the given files, which are some of `total` from `offset` on."""
-    shown = [of(view, record, terms) for record in view.files(files) if record.entry]
+    records = view.files(files)
+    unchecked = warnings.refresh(view, records)
+    shown = [of(view, record, terms) for record in records if record.entry]
     hits: Hits = {"count": len(shown), "total": total, "results": shown}
     if not view.location.root.is_dir():
         root = view.location.folder
@@ -30,7 +32,7 @@ def reply(
     elif offset + len(shown) < total:
         more = "Narrow the query or raise limit" if terms else f"Pass offset {offset + len(shown)}"
         add_message(hits, f"Showing {len(shown)} of {total:,}. {more} for more.")
-    return {**hits, **results.skipped(view.set_aside())}
+    return {**hits, **results.skipped(unchecked + view.set_aside())}
 
 
 def add_message(hits: Hits, message: str) -> None:

@@ -11,6 +11,28 @@ from repomem.store.view import View
 MAX_WARNINGS = 5
 
 
+def refresh(view: View, records: list[Record], *, always: bool = False) -> list[tuple[str, str]]:
+    """Hold those records against the code that have not been since git last changed anything.
+
+    With `always`, edits that git has not been told of count too. Gives what had to be skipped.
+    """
+    location = view.location
+    watched = [r for r in records if r.entry and r.has_claims and not view.is_retired(r.entry)]
+    watched = [r for r in watched if r.is_document or location.in_memory(r.path)]
+    if not watched or not location.git_dir:
+        return []
+    oldest = min(stale.latest(view, record).at for record in watched)
+    if always or location.changed_since(oldest):
+        from repomem.lint.claims import survey  # Most look-ups have no need of git.
+        from repomem.repo.git import GitError
+
+        try:
+            survey.refresh(view, watched)
+        except GitError as error:
+            return [(".git", f"warnings may be missing, as {error}")]
+    return []
+
+
 def findings(view: View, record: Record) -> list[Finding]:
     library = view.libraries.holding(record.path)
     is_about_this_repository = library.name == OWN or library.base or library.is_documents

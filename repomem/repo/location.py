@@ -1,6 +1,8 @@
 """Find the memory folder and the repository around it, without starting git."""
 
 import os
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 from repomem.errors import UsageError
 
 DEFAULT_ROOT = Path(".repomem", "memory")
+_MOVED_BY_GIT = ("index", "HEAD", "logs/HEAD", "reftable/tables.list", "shallow")
 
 
 @dataclass(frozen=True)
@@ -72,13 +75,26 @@ class Location:
     def read(self, path: str, limit: int) -> bytes | None:
         return read_inside(self.repo, path, limit)
 
+    @property
+    def submodules(self) -> list[str]:
+        """Their folders, whether they are checked out or not."""
+        lines = os.fsdecode(self.read(".gitmodules", 1 << 20) or b"").splitlines()
+        settings = (line.partition("=") for line in lines)
+        return [value.strip().strip('"') for key, _, value in settings if key.strip() == "path"]
+
     def may_be_left_out(self, path: str) -> bool:
         """Whether a file could be missing from disk only because it is not checked out."""
-        modules = os.fsdecode(self.read(".gitmodules", 1 << 20) or b"").splitlines()
-        folders = (
-            line.partition("=")[2].strip() for line in modules if line.split()[:1] == ["path"]
-        )
-        return self.is_sparse or any(path.startswith(f"{folder}/") for folder in folders)
+        return self.is_sparse or any(path.startswith(f"{folder}/") for folder in self.submodules)
+
+    def changed_since(self, moment: float, *paths: str) -> bool:
+        """Whether one of the files has been written since, or git has moved HEAD or the index."""
+        files = [self.repo / path for path in paths]
+        files += [self.git_dir / name for name in _MOVED_BY_GIT] if self.git_dir else []
+        for file in files:
+            with suppress(OSError, ValueError):  # What does not exist has no time.
+                if moment <= max((info := os.stat(file)).st_mtime, info.st_ctime) <= time.time():
+                    return True
+        return False
 
     def relative(self, asked: str) -> str | None:
         """A path from the repository root, however it was spelt. None if it lies outside."""

@@ -21,6 +21,7 @@ from repomem.memory import Memory
 from repomem.repo.location import locate
 from repomem.server import arguments, background, tools
 from repomem.server.tools import Tool
+from repomem.store import database
 
 _ENTRY_URI = "repomem://entry/"
 _RESOURCES_PER_PAGE = 100
@@ -30,6 +31,7 @@ _DISTILL = types.Prompt(name="distill", description="Turn finished work into a f
 def build(
     root: str | None, *, read_only: bool, sessions: bool, private: bool = True
 ) -> Server[Any]:
+    database.was_upgraded()  # Notes which code is running, before an upgrade can replace it.
     # Opened at the first call: the handshake must succeed even where there is no repository.
     memory = cache(partial(Memory, root, private=private))
     all_tools = tools.TOOLS + (_session_tools(root) if sessions else ())
@@ -73,7 +75,7 @@ def build(
         "repomem",
         version=__version__,
         instructions=tools.READ_ONLY_INSTRUCTIONS if read_only else tools.INSTRUCTIONS,
-        lifespan=lambda _server: background.validating(root),
+        lifespan=lambda _server: background.validating(root, memory),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=list_resources,
@@ -118,18 +120,27 @@ def _describe(tool: Tool) -> types.Tool:
 def _call(
     memory: Callable[[], Memory], offered: Mapping[str, Tool], params: types.CallToolRequestParams
 ) -> types.CallToolResult:
+    if not (tool := offered.get(params.name)):
+        hint = did_you_mean(params.name, offered) or f"it offers {', '.join(offered)}"
+        message = f"this server has no tool `{one_line(params.name, 60)}`; {hint}"
+        raise MCPError(types.INVALID_PARAMS, printable(secrets.mask(message)))
     try:
-        if not (tool := offered.get(params.name)):
-            hint = did_you_mean(params.name, offered) or f"it offers {', '.join(offered)}"
-            raise UsageError(f"this server has no tool `{one_line(params.name, 60)}`; {hint}")
         reply = tool.call(memory(), **arguments.read(tool, params.arguments or {}))
     except (RepomemError, OSError) as error:
-        explanation = types.TextContent(type="text", text=printable(secrets.mask(str(error))))
-        return types.CallToolResult(content=[explanation], is_error=True)
+        return _failure(str(error))
+    except Exception:
+        if not database.was_upgraded():
+            raise
+        return _failure("repomem was upgraded while this server ran; restart the server")
     text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
     return types.CallToolResult(
         content=[types.TextContent(type="text", text=text)], structured_content=reply
     )
+
+
+def _failure(message: str) -> types.CallToolResult:
+    explanation = types.TextContent(type="text", text=printable(secrets.mask(message)))
+    return types.CallToolResult(content=[explanation], is_error=True)
 
 
 def _resources(memory: Callable[[], Memory], cursor: str | None) -> types.ListResourcesResult:
@@ -160,7 +171,7 @@ def _read_resource(memory: Callable[[], Memory], uri: str) -> types.ReadResource
     try:
         entry = memory().get(unquote(uri.removeprefix(_ENTRY_URI)))
     except RepomemError as error:
-        raise MCPError(types.INVALID_PARAMS, secrets.mask(str(error))) from None
+        raise MCPError(types.INVALID_PARAMS, secrets.mask(str(error)), {"uri": uri}) from None
     warnings = "".join(f"\nWarning: {warning}" for warning in entry["warnings"])
     facts = ", ".join(filter(None, [entry["type"], entry["status"], entry["date"]])) + warnings
     text = f"# {one_line(entry['title'], 300)}\n\n{facts}\n\n{entry['body']}\n"

@@ -1,4 +1,4 @@
-"""Keep staleness findings fresh while an agent works, so that no look-up waits for git.
+"""Keep staleness findings fresh while an agent works, for hooks to show and look-ups to reuse.
 
 `repomem validate` does the work and leaves its findings in the cache. It runs as a process: a
 thread would hold the GIL, and look-ups would wait for it after each `stat`.
@@ -8,32 +8,36 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from subprocess import DEVNULL
 
 import anyio
 
 from repomem.errors import RepomemError
+from repomem.memory import Memory
 from repomem.repo.location import Location, locate
+from repomem.store import database
 
 _REST_FACTOR = 9
 _POLL_SECONDS = 3
 
 
 @asynccontextmanager
-async def validating(root: str | None) -> AsyncIterator[asyncio.Event]:
+async def validating(
+    root: str | None, memory: Callable[[], Memory]
+) -> AsyncIterator[asyncio.Event]:
     """Validate when the event is set or git's index changes, for at most a tenth of the time.
 
     It starts without a request, since hooks show its findings to agents that call no tool.
     """
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(_work, root, requested := asyncio.Event())
+        tasks.start_soon(_work, root, memory, requested := asyncio.Event())
         yield requested
         tasks.cancel_scope.cancel()  # This also kills a `validate` that is under way.
 
 
-async def _work(root: str | None, requested: asyncio.Event) -> None:
+async def _work(root: str | None, memory: Callable[[], Memory], requested: asyncio.Event) -> None:
     validated = None
     while True:
         with anyio.move_on_after(_POLL_SECONDS):
@@ -44,7 +48,7 @@ async def _work(root: str | None, requested: asyncio.Event) -> None:
             location = locate(root)
             if (stamp := _index_stamp(location)) != validated or is_requested:
                 validated = stamp
-                await _validate(location)
+                await _validate(location, memory)
         await anyio.sleep(_REST_FACTOR * (time.monotonic() - started))
 
 
@@ -54,8 +58,12 @@ def _index_stamp(location: Location) -> int | None:
     return None
 
 
-async def _validate(location: Location) -> None:
+async def _validate(location: Location, memory: Callable[[], Memory]) -> None:
     can_cache = location.git_dir and os.access(location.git_dir, os.W_OK)
-    if can_cache and location.root.is_dir():
-        command = [sys.executable, "-P", "-m", "repomem", "validate", f"--root={location.root}"]
-        await anyio.run_process(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, check=False)
+    if not can_cache or not location.root.is_dir():
+        return
+    command = [sys.executable, "-P", "-m", "repomem", "validate", f"--root={location.root}"]
+    await anyio.run_process(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, check=False)
+    if database.was_upgraded():  # That process ran the new code, which has a cache of its own.
+        with suppress(Exception):  # Old and new modules may not fit together. The tools say so.
+            await anyio.to_thread.run_sync(memory().validate)

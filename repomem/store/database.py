@@ -19,6 +19,18 @@ def file_for(folder: Path, key: object) -> Path:
     return folder / f"cache-{zlib.crc32(ascii(key).encode(), _build()):08x}.sqlite"
 
 
+def identity(file: Path | None) -> int | None:
+    """Tells a file from a later one of the same name. None if there is no file."""
+    with suppress(OSError):
+        return file.stat().st_ino if file else None
+    return None
+
+
+def was_upgraded() -> bool:
+    """Whether the code on disk has changed since this process first looked."""
+    return _build() != _build.__wrapped__()
+
+
 @cache
 def _build() -> int:
     """Identifies the running code, which a version number does not when installing from git."""

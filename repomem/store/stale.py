@@ -1,7 +1,6 @@
 """The cached staleness findings of each file, so that git need not be asked again."""
 
 import json
-import time
 from typing import Literal, NamedTuple
 
 from repomem.entries.model import Record
@@ -18,7 +17,7 @@ Version = tuple[str, str]
 class Kept(NamedTuple):
     findings: list[Finding]
     at: float
-    """When they were last known to be right."""
+    """When they were last known to be right. 0 if nobody has looked yet."""
 
 
 def _decode(encoded: str) -> list[Finding]:
@@ -49,7 +48,7 @@ def latest(view: View, record: Record) -> Kept:
     """What was last found in the work tree, which may have changed since."""
     query = "SELECT findings, at FROM stale WHERE slot = 'work' AND path = ? AND digest = ?"
     row = view.db.execute(query, (record.path, record.digest)).fetchone()
-    return Kept(_decode(row[0]), row[1]) if row else Kept([], time.time())
+    return Kept(_decode(row[0]), row[1]) if row else Kept([], 0)
 
 
 def files(view: View) -> list[int]:
@@ -61,7 +60,10 @@ def files(view: View) -> list[int]:
     return [file for (file,) in rows]
 
 
-def confirm(view: View, confirmed: list[Record], at: float) -> None:
-    query = "UPDATE stale SET at = ? WHERE slot = 'work' AND path = ?"
+def confirm(view: View, state: str, at: float) -> None:
+    """Record that the work tree is still in a state. Rows that nobody doubts are left alone."""
+    rows = "slot = 'work' AND state = ?"
+    (oldest,) = view.db.execute(f"SELECT min(at) FROM stale WHERE {rows}", (state,)).fetchone()
+    doubted = "TRUE" if view.location.changed_since(oldest or at) else "findings != '[]'"
     with database.transaction(view.db):
-        view.db.executemany(query, [(at, record.path) for record in confirmed])
+        view.db.execute(f"UPDATE stale SET at = ? WHERE {rows} AND {doubted}", (at, state))

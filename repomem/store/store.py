@@ -69,10 +69,11 @@ class Store:
             self._db = None
 
     def _view(self, file: Path | None, key: object, settings: Config, available: Libraries) -> View:
-        if not self._db or self._opened_for != (file, key):
+        # A connection goes on working when its file is deleted, but no other process shares it.
+        if not self._db or self._opened_for != (file, database.identity(file), key):
             self.close()
             self._db = database.connect(file, records.TABLES)
-            self._opened_for, self._data_version = (file, key), -1
+            self._opened_for, self._data_version = (file, database.identity(file), key), -1
         view = View(self._db, self.location, settings, available)
         try:
             self._refresh(view)

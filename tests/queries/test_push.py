@@ -48,7 +48,7 @@ def test_a_table_is_cut_after_a_row(repo):
 
 def test_a_command_loads_only_what_it_runs(repo):
     repo.entry("a", related_paths="[src/**]")
-    repo.memory.browse()
+    repo.memory.for_path("src/a.py")
     command = [sys.executable, "-X", "importtime", "-m", "repomem", "for-path", "src/a.py"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert [name for name in ("repomem.lint", "pyromark", "jsonschema") if name in loaded] == []

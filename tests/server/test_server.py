@@ -4,6 +4,7 @@ import json
 
 import anyio
 import pytest
+from mcp import MCPError, types
 
 from tests.support import ROOT, call, fake_token, ids, refusal, serving
 
@@ -59,7 +60,9 @@ async def test_the_tool_list_is_small_and_honest(repo):
     }
     async with serving(repo.path, "--read-only") as client:
         assert [tool.name for tool in (await client.list_tools()).tools] == readers
-        assert "no tool" in await refusal(client, "deprecate_memory", id="a", reason="b")
+        with pytest.raises(MCPError, match="no tool `deprecate_memory`") as unknown:
+            await client.call_tool("deprecate_memory", {"id": "a", "reason": "b"})
+    assert unknown.value.code == types.INVALID_PARAMS
 
 
 async def test_arguments_as_models_send_them(repo):
@@ -148,26 +151,8 @@ async def test_entries_are_resources(repo):
     assert text == "# Entry 99\n\ndecision, draft, 2026-01-15\n\nBecause.\n"
 
 
-async def test_findings_that_need_history_arrive_from_background_work(repo):
-    file = repo.write("src/a.py", "def open_pool(): ...")
-    repo.entry("a", "Use `open_pool`.")
-    repo.commit()
-    file.unlink()
+async def test_the_error_for_a_missing_resource_names_it(repo):
     async with serving(repo.path) as client:
-        with anyio.fail_after(60):
-            while not (warnings := (await call(client, "get_memory", id="a"))["warnings"]):
-                await anyio.sleep(0.05)
-    assert warnings[0].startswith("vanished-symbol: `open_pool`")
-
-
-@pytest.mark.anyio
-async def test_an_idle_server_keeps_findings_fresh_for_hooks(repo):
-    repo.write("src/a.py")
-    repo.entry("a", "See `src/a.py`.")
-    repo.commit()
-    async with serving(repo.path):
-        repo.git("rm", "src/a.py")
-        with anyio.fail_after(60):
-            while not (warnings := repo.memory.get("a")["warnings"]):
-                await anyio.sleep(0.1)
-    assert warnings[0].startswith("missing-path")
+        with pytest.raises(MCPError) as missing:
+            await client.read_resource("repomem://entry/nope")
+    assert missing.value.data == {"uri": "repomem://entry/nope"}

@@ -1,13 +1,10 @@
-"""What is stale in an entry, for a look-up, which should not have to wait for git.
+"""What is stale in an entry, for a hook or a look-up, without waiting for git.
 
 Quotes are checked on every call. The rest is what the last survey of the work tree found, and git
 is asked again only when there is such a finding and it may have been mended since.
 """
 
-import os
-import time
 from collections.abc import Iterator
-from contextlib import suppress
 
 from repomem.entries.model import Record
 from repomem.findings import Finding
@@ -34,23 +31,14 @@ def findings(view: View, record: Record, kept: stale.Kept) -> list[Finding]:
 
 
 def _may_be_mended(view: View, kept: stale.Kept) -> bool:
-    """Every commit, checkout and merge writes the index. An edit changes its file's times."""
-    location = view.location
     named = [path for f in kept.findings for path in (f.token, *(r.path for r in f.related))]
-    assert location.git_dir
-    for file in location.git_dir / "index", *(location.repo / path for path in named):
-        with suppress(OSError, ValueError):
-            if kept.at <= max((info := os.stat(file)).st_mtime, info.st_ctime) <= time.time():
-                return True
-    return False
+    return view.location.changed_since(kept.at, *named)
 
 
 def _surveyed_again(view: View, record: Record) -> stale.Kept:
     from repomem.lint.claims import survey
 
-    started, doubtful = time.time(), view.files(stale.files(view))
-    survey.survey(view, doubtful)
-    stale.confirm(view, doubtful, started)
+    survey.survey(view, view.files(stale.files(view)))
     return stale.latest(view, record)
 
 

@@ -6,22 +6,20 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from repomem.entries.model import ClaimKind, Record
+from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint.claims.rules import SKIPPED
 from repomem.repo import git, trees
 from repomem.repo.bases import SHALLOW
-from repomem.repo.location import DEFAULT_ROOT, Location, is_partial_clone
+from repomem.repo.location import DEFAULT_ROOT, Location, find_work_tree, is_partial_clone
 from repomem.repo.trees import Tree
-from repomem.store import stale
+from repomem.store import scan, stale
 from repomem.store.view import View
 
 _NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
 _NEED_OLD_FILES |= dict.fromkeys(("value", "version"), "changed-value")
-
-_CLAIMS = {*get_args(ClaimKind), "file", "import"}
 
 
 class Survey(NamedTuple):
@@ -42,7 +40,7 @@ class Scope(NamedTuple):
 
 def survey(view: View, live: Iterable[Record], scope: Scope = Scope()) -> Survey:  # noqa: B008
     location = view.location
-    subjects = [record for record in live if any(m.kind in _CLAIMS for m in record.mentions)]
+    subjects = [record for record in live if record.has_claims]
     if not subjects:
         return Survey([], {})
     reason = "there is no git history here"
@@ -61,6 +59,11 @@ def survey(view: View, live: Iterable[Record], scope: Scope = Scope()) -> Survey
     return _sorted_out(
         _inspect(view, subjects, tree, None), dict.fromkeys(_need_history(subjects), reason)
     )
+
+
+def refresh(view: View, subjects: list[Record]) -> None:
+    """Bring what the cache holds about the work tree up to date, for these records."""
+    _against(view, subjects, Scope(), "")
 
 
 def _sorted_out(found: list[Finding], skipped: dict[str, str]) -> Survey:
@@ -97,9 +100,7 @@ def _against(view: View, subjects: list[Record], scope: Scope, base: str) -> lis
     head = git.resolve(location.repo, "HEAD")
     changed = [] if staged else trees.status(location.repo)
     slot: stale.Slot = "gate" if staged or base else "work"
-    state = (
-        f"{head} {base} {scope.tip} {location.is_shallow} {_signature(location, staged, changed)}"
-    )
+    state = f"{head} {base} {scope.tip} {_reach(location)} {_signature(location, staged, changed)}"
     known = stale.known(view, slot, state)
     if fresh := [record for record in subjects if (record.path, record.digest) not in known]:
         tree = (staged or trees.of_work_tree(location, changed)).with_unsaved(scope.unsaved)
@@ -109,6 +110,8 @@ def _against(view: View, subjects: list[Record], scope: Scope, base: str) -> lis
         found = {(record.path, record.digest): by_path[record.path] for record in fresh}
         stale.keep(view, slot, state, started, found)
         known |= found
+    elif slot == "work":
+        stale.confirm(view, state, started)
     return [finding for record in subjects for finding in known[record.path, record.digest]]
 
 
@@ -118,6 +121,16 @@ def _inspect(
     from repomem.lint.claims import inspection, kinds  # Not needed while nothing changes.
 
     return kinds.findings(inspection.Inspection(view, subjects, tree, head, *change))
+
+
+def _reach(location: Location) -> int:
+    """Changes with what can be seen beside the tree: more history, or a submodule's files."""
+    assert location.common_dir
+    inner = filter(None, (find_work_tree(location.repo / path) for path in location.submodules))
+    files = [f"{git_dir}/index" for folder, git_dir in inner if folder != location.repo]
+    files += [f"{location.common_dir}/shallow"]
+    stamps = [scan.stamp(os.stat(file)) if os.path.exists(file) else 0 for file in files]
+    return hash((is_partial_clone(location.repo), *stamps))
 
 
 def _signature(location: Location, staged: Tree | None, changed: list[tuple[str, str]]) -> int:
