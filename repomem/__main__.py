@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 
@@ -10,6 +11,10 @@ def main() -> None:
     if sys.getfilesystemencoding() != "utf-8":
         # Paths in git and in entries are UTF-8, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):  # A pipe gets a code page that lacks Chinese.
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if not {"serve", "ui"} & set(sys.argv):
         # A short run makes many objects and few cycles, so looking for them is wasted time.
         gc.disable()
@@ -21,7 +26,8 @@ def main() -> None:
     else:
         from repomem.cli.main import cli
 
-        cli()
+        # On Windows, click would expand `src/**` and `$NAME`, even between quotes.
+        cli(windows_expand_args=False)
 
 
 if __name__ == "__main__":

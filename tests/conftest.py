@@ -1,5 +1,5 @@
 import os
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -25,7 +25,7 @@ def home(tmp_path_factory, monkeypatch):
     for name in "WIN_PD_OVERRIDE_LOCAL_APPDATA", "WIN_PD_OVERRIDE_APPDATA":  # For platformdirs.
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
         "[gc]\nauto = 0\n"

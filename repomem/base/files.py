@@ -3,7 +3,9 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +14,8 @@ from pathlib import Path
 from repomem.errors import RefusedError, UsageError
 
 LOCK_TIMEOUT_SECONDS = 60
+# On Windows, a file cannot be replaced or deleted while an editor or a virus scanner has it open.
+_WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -51,7 +55,8 @@ def write(
             _move(staged, path)
         else:
             _check_unchanged(path, replacing)
-            shutil.copymode(path, staged)
+            if sys.platform != "win32":  # There it could only make the staged file undeletable.
+                shutil.copymode(path, staged)
             os.replace(staged, path.resolve())
 
     try:
@@ -68,8 +73,19 @@ def write(
 
 
 def delete(path: Path, holding: bytes | None) -> None:
-    _check_unchanged(path, holding)
-    path.unlink()
+    def unlink() -> None:
+        _check_unchanged(path, holding)
+        path.unlink()
+
+    _patiently(unlink)
+
+
+def _patiently(step: Callable[[], None]) -> None:
+    for seconds in _WAITS:
+        with suppress(PermissionError):
+            return step()
+        time.sleep(seconds)
+    return step()
 
 
 def _check_unchanged(path: Path, expected: bytes | None) -> None:
@@ -78,15 +94,13 @@ def _check_unchanged(path: Path, expected: bytes | None) -> None:
 
 
 def _move(source: Path, target: Path) -> None:
-    """Rename a file, unless the target exists."""
+    """Put a staged file in place, unless the target exists."""
     try:
         os.link(source, target)
     except OSError:
         if os.path.lexists(target):
             raise RefusedError(f"{target.name} already exists, and was left as it is") from None
         source.rename(target)  # This file system has no hard links.
-    else:
-        source.unlink()
 
 
 def _stage(folder: Path, data: bytes, mode: int, publish: Callable[[Path], None]) -> None:
@@ -96,6 +110,6 @@ def _stage(folder: Path, data: bytes, mode: int, publish: Callable[[Path], None]
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
-        publish(staged)
+        _patiently(lambda: publish(staged))
     finally:
-        staged.unlink(missing_ok=True)
+        _patiently(lambda: staged.unlink(missing_ok=True))

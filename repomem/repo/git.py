@@ -5,11 +5,14 @@ time-out; never reaches the network; and gets revisions only as object ids.
 """
 
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -38,8 +41,17 @@ def run(repo: Path, *arguments: str, lines: Sequence[str] = ()) -> bytes:
 
 
 def fields(repo: Path, *arguments: str) -> list[str]:
-    """The output of a command that was given `-z`. A name that is not UTF-8 can still be opened."""
-    return os.fsdecode(run(repo, *arguments)).split("\0")[:-1]
+    """The output of a command that was given `-z`."""
+    return decode(run(repo, *arguments)).split("\0")[:-1]
+
+
+def decode(output: bytes) -> str:
+    """A name that is not UTF-8 can still be opened. `os.fsdecode` refuses one on Windows."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def resolve(repo: Path, revision: str) -> str | None:
@@ -81,10 +93,10 @@ def blobs(repo: Path, ids: Iterable[str], limit: int) -> Iterator[tuple[str, byt
 
 @contextmanager
 def _spawn(repo: Path, arguments: Iterable[str], lines: Iterable[str] = ()) -> Iterator[IO[bytes]]:
-    command = ["git", "--literal-pathspecs", *arguments]
+    command = [_program(*os.get_exec_path()), "--literal-pathspecs", *arguments]
     # Files, not pipes: git can then never block on a pipe that nobody is serving.
     with tempfile.TemporaryFile() as requests, tempfile.TemporaryFile() as complaints:
-        requests.write(os.fsencode("".join(f"{line}\n" for line in lines)))
+        requests.write(encode("".join(f"{line}\n" for line in lines)))
         requests.seek(0)
         try:
             process = subprocess.Popen(
@@ -96,6 +108,7 @@ def _spawn(repo: Path, arguments: Iterable[str], lines: Iterable[str] = ()) -> I
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as error:
             raise GitError(f"git cannot be run ({error.strerror}); is it on PATH?") from error
@@ -122,6 +135,16 @@ def _spawn(repo: Path, arguments: Iterable[str], lines: Iterable[str] = ()) -> I
             complaints.seek(0)
             reason = complaints.read().decode(errors="replace").strip().partition("\n")[0]
             raise GitError(f"`git {command[2]}` failed: {reason}")
+
+
+@cache
+def _program(*folders: str) -> str:
+    """Never one in the current folder, where Windows looks first, and a repository may have one."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    candidates = (os.path.join(folder.strip('"'), name) for folder in folders)
+    if not (found := next(filter(shutil.which, filter(os.path.isabs, candidates)), None)):
+        raise GitError("git cannot be run (not found); is it on PATH?")
+    return found
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,5 @@
 """What commits changed, read in as few passes over the log as possible."""
 
-import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -164,7 +163,7 @@ def _log(repo: Path, *arguments: str) -> list[Commit]:
     for field in fields:
         if field.startswith("\x01"):
             ids, date, author, subject = (
-                os.fsencode(field[1:]).decode(errors="replace").split("\x01", 3)
+                git.encode(field[1:]).decode(errors="replace").split("\x01", 3)
             )
             commit_id, *parents = ids.split()
             commits.append(Commit(commit_id, date, author, subject, [], tuple(parents)))

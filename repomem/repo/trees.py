@@ -141,7 +141,7 @@ def ignored(location: Location, paths: list[str]) -> set[str]:
                 "--stdin",
             )
             answer = git.run(location.repo, *asked, lines=[f"./{path}" for path in paths])
-            return {line.removeprefix("./") for line in os.fsdecode(answer).splitlines()}
+            return {line.removeprefix("./") for line in git.decode(answer).splitlines()}
     return set()
 
 
