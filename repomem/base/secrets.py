@@ -1,7 +1,8 @@
 """Find credentials in text, and mask them."""
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 MASK = "[secret]"
@@ -34,6 +35,19 @@ _EXAMPLE_PASSWORD = (
     r"(?:pass(?:word|wd)?|pwd?|secret|token|key|user(?:name)?|admin|guest|root|test|postgres"
     r"|mysql|foo|bar|x-oauth-basic|x+)"
 )
+_SECRET_NAME = (
+    r"secret|token|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|(?-i:[A-Z]_KEY)"
+    r"|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[ _-]?key"
+)
+_SECRET_WORDS = ("secret", "token", "pass", "pwd", "key", "credential")
+_HARMLESS_NAME = (
+    r"\b(?:(?:pub|public|publishable|site|cache|idempoten\w+|partition|sort|primary|foreign|row"
+    r"|routing|shard\w*|dedup\w*|lock|lookup|object) key(?: token| [a-z]*\d+| hex| pem)?"
+    r"|(?:page|pagination|continuation|cursor|idempoten\w+|sync|cancellation) token"
+    r"|(?:first|second|third|fourth|last|final|next|\d+(?:st|nd|rd|th)|review|cleanup|lint) pass"
+    r"|bypass|compass)(?:: ?str)?\W*$"
+)
+_VALUE = r"[^\s\"'`,;()\[\]<>]{12,4096}+"
 
 
 def _is_password(value: str) -> bool:
@@ -56,6 +70,12 @@ def _looks_random(value: str) -> bool:
     parts = re.split(r"[-_./:]", value)
     is_jumbled = any(len(part) >= 10 and len(re.findall(_RUN, part)) >= 4 for part in parts)
     return is_jumbled and len(set(value)) >= 8 and in_words < 0.6 * len(value)
+
+
+def _is_harmless(text: str, start: int) -> bool:
+    """Whether the name before a value is that of a key, a token or a pass that guards nothing."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", text[max(0, start - 60) : start])
+    return bool(re.search(_HARMLESS_NAME, name.rpartition("\n")[2].lower()))
 
 
 def _token(kind: str, keywords: str, pattern: str) -> _Detector:
@@ -88,6 +108,16 @@ _DETECTORS = (
     _token("gitlab-token", "glpat- gldt- glrt- glptt-", r"gl(?:pat|dt|rt|ptt)-[\w-]{20,}"),
     _token("slack-token", "xox xapp-", r"(?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}"),
     _token("slack-webhook", "hooks.slack.com", r"hooks\.slack\.com/services/T\w+/B\w+/\w{16,}"),
+    _Detector(
+        "chat-webhook",
+        ("hook", "api.telegram.org"),
+        r"(?:discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+/|api\.telegram\.org/bot\d+:"
+        r"|office(?:365)?\.com/webhook\w{0,2}/[\w@-]{1,80}/IncomingWebhook/"
+        r"|hooks\.slack\.com/(?:workflows|triggers)/(?:\w{1,20}/){2,3}"
+        r"|(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/|/webhook/send\?key="
+        r"|://(?:mattermost|chat|rocket)[\w.-]{0,100}/hooks/)([\w/-]{20,400}+)",
+        _looks_random,
+    ),
     _token(
         "stripe-key", "k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"
     ),
@@ -105,17 +135,31 @@ _DETECTORS = (
     ),
     _Detector(
         "assigned-secret",
-        ("secret", "token", "pass", "pwd", "key", "credential", "bearer", "basic"),
-        r"(?i)(?:(?:secret|token|pass(?:w(?:or)?d|phrase)?|pwd|credentials?|(?-i:[A-Z]_KEY)"
-        r"|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[ _-]?key)"
+        (*_SECRET_WORDS, "bearer", "basic"),
+        rf"(?i)(?:(?:{_SECRET_NAME})"
         r"(?:_(?!id|name|type|hash|path|file|url)\w{1,24})?[\"'`*]{0,3}(?:: ?str)?"
         r"[ \t]{0,8}(?::=|=>|[:=])[ \t\"'`*]{0,8}"
         r"|--(?:password|token|secret|api-key) [\"']?"
         r"|authorization[\"']?: [\"']?(?:bearer|basic|token) )"
-        r"([^\s\"'`,;()\[\]<>]{12,4096}+)(?![(\[])",
+        rf"({_VALUE})(?![(\[])",
         _looks_random,
         # Without a bound, every keyword in a long word would be followed to the word's end.
         r"(?:secret|token|pass|pwd|key|credential|authorization)\w{0,32}+[\"'`* \t]*+[:=]|--[apst]",
+    ),
+    _Detector(  # In XML: as an element's text, or as the value that goes with a name.
+        "assigned-secret",
+        ("</", " value="),
+        rf"(?i)(?:<[\w.:-]{{0,40}}?(?:{_SECRET_NAME})>\s{{0,40}}"
+        rf"|=\"[\w.:-]{{0,40}}?(?:{_SECRET_NAME})\" value=\")({_VALUE})(?=\s*</|\")",
+        _looks_random,
+    ),
+    _Detector(  # After a user's name: curl's `-u name:`, and `auth=("name", …)`.
+        "assigned-secret",
+        (" -u", "-user", "auth", "credential"),
+        r"(?i)(?:\s(?:-u ?|--(?:proxy-)?user[ =])[\"']?[^\s:\"']{0,100}+:"
+        r"|(?:auth|credentials?)\w{0,12}+[\"']? ?[:=]? ?[(\[]\s{0,20}[\"'][^\"'\n]{0,100}+[\"'],"
+        rf"\s{{0,20}}[\"'])({_VALUE})",
+        _looks_random,
     ),
 )
 _BY_KEYWORD = [(keyword, detector) for detector in _DETECTORS for keyword in detector.keywords]
@@ -123,6 +167,19 @@ _BY_KEYWORD = [(keyword, detector) for detector in _DETECTORS for keyword in det
 
 def find(text: str) -> list[Secret]:
     """Every secret in the text, in order and without overlaps."""
+    # Markdown editors write `_` as `\_`. These are their places once the backslashes are out.
+    escapes = [found.start() - count for count, found in enumerate(re.finditer(r"\\_", text))]
+    secrets: list[Secret] = []
+    for start, end, kind in sorted(_candidates(text.replace("\\_", "_")), key=lambda s: s.start):
+        secret = Secret(start + bisect_left(escapes, start), end + bisect_left(escapes, end), kind)
+        if secrets and secret.start < secrets[-1].end:
+            secrets[-1] = secrets[-1]._replace(end=max(secret.end, secrets[-1].end))
+        else:
+            secrets.append(secret)
+    return secrets
+
+
+def _candidates(text: str) -> Iterator[Secret]:
     lowered = text.lower()
     found = [
         Secret(*match.span(match.lastindex or 0), detector.kind)
@@ -131,13 +188,32 @@ def find(text: str) -> list[Secret]:
         for match in re.finditer(detector.pattern, text, re.ASCII)
         if detector.confirm(match[match.lastindex or 0])
     ]
-    secrets: list[Secret] = []
-    for secret in sorted(found, key=lambda secret: secret.start):
-        if secrets and secret.start < secrets[-1].end:
-            secrets[-1] = secrets[-1]._replace(end=max(secret.end, secrets[-1].end))
-        else:
-            secrets.append(secret)
-    return secrets
+    yield from (s for s in found if s.kind != "assigned-secret" or not _is_harmless(text, s.start))
+    if "|" in text and any(word in lowered for word in _SECRET_WORDS):
+        for table in re.finditer(r"(?m)(?:^ *\|.*\n?)+", text):
+            yield from _in_table(table[0], table.start())
+
+
+def _in_table(table: str, offset: int) -> Iterator[Secret]:
+    """A cell is named by the one to its left, and by the head of its column."""
+    rows = [
+        list(re.compile(r"(?<=\|)[^|\n]*").finditer(table, *row.span()))
+        for row in re.finditer(".+", table)
+    ]
+    for row in rows:
+        for column, cell in enumerate(row):
+            value = re.fullmatch(rf"[ \"'`*]*+({_VALUE})[ \"'`*]*+", cell[0])
+            names = [*row[:column][-1:], *rows[0][column : column + 1]] if value else []
+            if value and any(_names_a_secret(n[0]) for n in names) and _looks_random(value[1]):
+                start = offset + cell.start()
+                yield Secret(start + value.start(1), start + value.end(1), "assigned-secret")
+
+
+def _names_a_secret(cell: str) -> bool:
+    name = cell.strip(" `*:")[-60:]
+    # A column that is only called "Pass" counts rounds or results.
+    is_named = re.search(rf"(?i)(?!(?<![_.])pass$)(?:{_SECRET_NAME})$", name)
+    return bool(is_named) and not _is_harmless(name, len(name))
 
 
 def mask(text: str) -> str:

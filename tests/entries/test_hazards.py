@@ -9,6 +9,7 @@ from repomem.base import secrets
 from tests.support import ROOT, entry_text, fake_token, ids, opaque
 
 UPPER = string.ascii_uppercase + string.digits
+HEX = "0123456789abcdef"
 KEY_FENCE = "-----{} RSA PRIVATE" + " KEY-----"
 
 
@@ -41,6 +42,24 @@ SECRETS = [
     ("assigned-secret", 'api_key: str = "{}"', opaque(16) + "." + opaque(17)),
     ("assigned-secret", "login --password {}", opaque(32)),
     ("assigned-secret", "Authorization: Bearer {}", opaque(30)),
+    ("assigned-secret", "<password>{}</password>", opaque(20)),
+    ("assigned-secret", '<add key="ApiKey" value="{}" />', opaque(32)),
+    ("assigned-secret", "curl -u deploy:{} https://ci.example", opaque(20)),
+    ("assigned-secret", "curl --user 'deploy:{}' https://ci.example", opaque(20)),
+    ("assigned-secret", 'get(url, auth=("deploy", "{}"))', opaque(20)),
+    ("assigned-secret", "HTTPBasicAuth('deploy', '{}')", opaque(20)),
+    ("assigned-secret", "| `DB_PASSWORD` | `{}` |", opaque(20)),
+    ("assigned-secret", "| Password | User |\n|---|---|\n| {} | ops |", opaque(20)),
+    ("assigned-secret", r"A\_B and STRIPE\_KEY={} go in C\_D", opaque(20) + r"\_" + opaque(9)),
+    ("assigned-secret", "PUBLIC_API_SECRET={}", opaque(32)),
+    ("github-token", "", fake_token().replace("_", r"\_")),
+    ("chat-webhook", "https://discord.com/api/webhooks/1234567890/{}", opaque(68)),
+    ("chat-webhook", "https://api.telegram.org/bot123456:{}", opaque(35)),
+    (
+        "chat-webhook",
+        "https://a.webhook.office.com/webhookb2/1@2/IncomingWebhook/{}",
+        opaque(32, HEX),
+    ),
 ]
 
 
@@ -68,6 +87,17 @@ NO_SECRETS = [
     "private_key: /etc/ssl/private/server2.key",
     "token = getUserAccessTokenV2FromStore",
     "A task-runner-with-a-very-long-hyphenated-name-indeed",
+    "VAPID_PUBLIC_KEY=" + opaque(44),
+    "Newtonsoft.Json, Culture=neutral, PublicKeyToken=" + opaque(16, HEX),
+    "CACHE_KEY=" + opaque(40, HEX),
+    "IDEMPOTENCY_KEY=" + "-".join(opaque(size, HEX) for size in (8, 4, 4, 4, 12)),
+    "First pass: " + opaque(40, HEX),
+    '"nextPageToken": "' + opaque(30) + '"',
+    "<password>${env.DB_PASSWORD}</password> and curl -u deploy:$DEPLOY_PASSWORD",
+    "docker run -u 1000:1000 and git push -u origin:feature/long-branch-name",
+    f"| Pass | Commit |\n|---|---|\n| First pass | {opaque(40, HEX)} |",
+    "| Secret | Kept in |\n|---|---|\n| `STRIPE_WEBHOOK_SECRET` | prod/payments/stripe |",
+    "https://discord.com/api/webhooks/1234567890/your-webhook-token-goes-here",
 ]
 
 
