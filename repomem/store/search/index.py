@@ -99,6 +99,8 @@ def _occurs(db: sqlite3.Connection, word: str) -> bool:
 
 def _correct(db: sqlite3.Connection, word: str) -> str | None:
     """The commonest of the closest indexed words, else the commonest that completes this one."""
+    if words.with_signs(word) != word:  # Sessions indexed by earlier releases hold `C++` as `c`.
+        return word[0] if _occurs(db, word[0]) else None
     if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
         return None
     from rapidfuzz import process

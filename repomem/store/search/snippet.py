@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from repomem.base.text import one_line
+from repomem.store.search.words import with_signs
 
 LENGTH = 200
 _LEAD = 40
@@ -17,7 +18,7 @@ def snippet(text: str, terms: Iterable[str] = (), length: int = LENGTH) -> str:
     """The stretch that holds the most of the terms, else the opening."""
     text = text[:_LONGEST_SCAN]
     lowered = text.lower()
-    stems = [re.sub(_ENDING, "", term) for term in terms]
+    stems = [re.sub(_ENDING, "", with_signs(term)) for term in terms]
     places = [at for stem in stems if (at := lowered.find(stem)) >= 0]
     if not places:
         # Imported records open with tables and labels. A sentence says more.

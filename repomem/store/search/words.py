@@ -14,6 +14,8 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 # A capital that starts a new part. It opens the pattern, which lets the engine skip ahead to it.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 _NAME_BYTES = bytes(b if chr(b) in f"{ascii_letters}{digits}_" else 32 for b in range(256))
+# Names that would otherwise all be one letter: C++, C#, F#, g++. Markdown may escape the signs.
+_SIGNED = re.compile(r"(?a)\b([A-Za-z])(?:(\\?\+\\?\+)|\\?#)(?![A-Za-z+#])")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -29,10 +31,24 @@ def fold(text: str) -> str:
 
 def split(text: str) -> list[str]:
     """The words in order: identifiers in their parts, unspaced scripts as overlapping pairs."""
-    text = fold(_HUMP.sub(r" \g<0>", text))
+    text = fold(_spaced(text))
     if text.isascii():
         return _ASCII_WORD.findall(text)
     return re.findall(_WORD, re.sub(_UNSPACED_RUN, _pairs, text))
+
+
+def _spaced(text: str) -> str:
+    """With identifiers in their parts, and `C++` and `C#` spelt out."""
+    if re.search(r"[+#](?<=[A-Za-z\\].)", text):  # Much quicker to rule out than the pattern.
+        text = _SIGNED.sub(lambda name: name[1] + ("plusplus " if name[2] else "sharp "), text)
+    return _HUMP.sub(r" \g<0>", text)
+
+
+def with_signs(word: str) -> str:
+    """How a text would write a word like `csharp`."""
+    return re.sub(
+        r"^(\w)(?:(plusplus)|sharp)$", lambda name: name[1] + ("++" if name[2] else "#"), word
+    )
 
 
 def _pairs(run: re.Match[str]) -> str:
@@ -50,6 +66,6 @@ def identifiers(text: str) -> list[str]:
 def for_index(text: str) -> str:
     """Whole identifiers and single characters go last, where they break no phrase."""
     if text.isascii():  # SQLite splits and folds this just as `split` would, and faster.
-        return " ".join([_HUMP.sub(r" \g<0>", text), *identifiers(text)]) if text else ""
+        return " ".join([_spaced(text), *identifiers(text)]) if text else ""
     characters = "".join(re.findall(_UNSPACED_RUN, fold(text)))
     return " ".join([*split(text), *identifiers(text), *characters])
