@@ -40,7 +40,7 @@ def test_removing_our_server_restores_the_file(text):
 
 def test_a_pre_commit_key_without_a_colon_is_refused():
     with pytest.raises(RefusedError, match="by hand"):
-        pre_commit.add_hook(b"? repos", "repomem validate")
+        pre_commit.add_hook(b"? repos", "repomem validate", "https://example.com/repomem")
 
 
 def test_a_secret_is_found_after_a_long_word_of_clues(repo):

@@ -47,6 +47,8 @@ _LOOSE_PATH = re.compile(
 )
 # A test or a benchmark that is given to a command by name.
 _LONG_NAME = re.compile(rb"(?<= )[a-z][a-z0-9]*(?:_[a-z0-9]+){2,20}(?![^\s`])")
+# What follows is a package, even if it is called `chart.js`.
+_INSTALLS = re.compile(rb"\b(?:(?:npm|pnpm|yarn|bun) (?:i|install|add)|npx|bunx) ")
 _VERSION = re.compile(
     rb"(?<![\w.,/#$=-])(>= ?|\xe2\x89\xa5 ?)?[v^~]?(\d+(?:\.\d+){0,3})(?:\.x)?"
     rb"(\+| or (?:later|newer|higher|above|greater))?(?![\w%/-]|[.,]\d)"
@@ -79,7 +81,8 @@ def _claims(code: str) -> Iterator[tuple[MentionKind, str, str]]:
     path = _NOT_A_BARE_WORD.search(code) and _PATH.fullmatch(code.replace("\\", "/"))
     if path and ".." not in path[1].split("/") and not path[1].endswith(")") and len(path[1]) > 1:
         yield "path", path[1], ""
-    if (name := _NAME.fullmatch(code)) and is_code_shaped(name[1]):
+    is_a_package = code.startswith("@") and "/" in code  # As npm's `@scope/some-name` is.
+    if (name := _NAME.fullmatch(code)) and is_code_shaped(name[1]) and not is_a_package:
         parts = code[: name.end(1)].split(".")
         yield "name", name[1], parts[0] if len(parts) > 2 else ""
     elif required := _REQUIREMENT.fullmatch(code):
@@ -103,7 +106,9 @@ def loose_paths(text: bytes, start: int, end: int) -> Iterator[Token]:
 
 def in_shell(text: bytes, start: int, end: int) -> Iterator[Token]:
     """What a line of shell claims: its paths, and its tools and tasks."""
-    yield from loose_paths(text, start, end)
+    installs = _INSTALLS.search(text, start, end)
+    paths = loose_paths(text, start, end)
+    yield from (path for path in paths if "/" in path.text or not installs)
     yield from (Token(*span, "command", name) for span, name in commands.find(text, start, end))
     yield from (
         Token(*span, "subcommand", *names)

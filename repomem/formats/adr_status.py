@@ -25,12 +25,12 @@ _WHEN = (
     + whole(r"on|in|as|of|since|am|seit|le|el|em|en|entirely|completely|fully|full|now")
 )
 _LEAD_IN = (
-    r"(?:[\W\d_](?<!⟦)|"
+    r"(?>(?:[\W\d_](?<!⟦)|"
     + whole(
         r"(?:this|the) (?:adr|decision|record|document|rfc|proposal|one)|this|it|is|was|has|been"
         r"|now|currently|later|then|since|and|but|also|fully|completely|entirely|hereby|status|update|note"
     )
-    + ")*+"
+    + ")*)"
 )
 _LINK = r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\](?:\(<?([^()\s>]*)[^()]*\)|\[[^\[\]]*\])"
 _BARE = (
@@ -39,8 +39,8 @@ _BARE = (
 )
 _MARKED = r"⟦\d+⟧"
 _NAMED = rf"(?:{_MARKED}|#?(?!{_DATE})\d+(?![\d.]\d))"
-_ARTICLE = r"(?:\W(?<![⟦#])|" + whole("the|adrs?|el|la|le|l|o|a|die|den|das") + ")*+"
-_LIST = rf"{_ARTICLE}({_NAMED}(?:(?:[ ,&]|and|und|et|[ye] )++{_NAMED})*)"
+_ARTICLE = r"(?>(?:\W(?<![⟦#])|" + whole("the|adrs?|el|la|le|l|o|a|die|den|das") + ")*)"
+_LIST = rf"{_ARTICLE}({_NAMED}(?:(?>(?:[ ,&]|and|und|et|[ye] )+){_NAMED})*)"
 _LOST_SUBJECT = r", (?:is|was|has been) (?:now )?$"
 _CLAUSE_END = r"[,;(（→、。]|\.(?=\s|$)| [-–—/|]+ |->|—|\s(?=and |but )"
 

@@ -16,7 +16,7 @@ _DATE = (
     r"\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}"
     r"|(?:\d\d?\w{0,2}[ -]\w{3,9}|\w{3,9} \d\d?\w{0,2}),?[ -]\d{4}"
 )
-_UNOPENED_FRONTMATTER = r"(?:[\w-]+:.*\n(?:[ -] .*\n)*+){2,}+\n?---\n|title:.*\n---\n"
+_UNOPENED_FRONTMATTER = r"(?>(?:[\w-]+:.*\n(?>(?:[ -] .*\n)*)){2,})\n?---\n|title:.*\n---\n"
 
 
 class SkipError(Exception):

@@ -22,7 +22,8 @@ def positions(repo):
 def test_the_model_mirrors_the_schema():
     properties = schemas.load("entry")["properties"]
     defaults = {field.name: field.default for field in dataclasses.fields(Entry)}
-    assert defaults.keys() - {"id", "path", "body", "extra"} == properties.keys() - {"checks"}
+    in_the_record = {"checks", *model.AMENDMENT_FIELDS}
+    assert defaults.keys() - {"id", "path", "body", "extra"} == properties.keys() - in_the_record
     for name, field in properties.items():
         if "default" in field:
             assert defaults[name] == (field["default"] or ())

@@ -47,6 +47,7 @@ def test_a_table_is_cut_after_a_row(repo):
 
 
 def test_a_command_loads_only_what_it_runs(repo):
+    repo.write("src/a.py")
     repo.entry("a", related_paths="[src/**]")
     repo.memory.for_path("src/a.py")
     command = [sys.executable, "-X", "importtime", "-m", "repomem", "for-path", "src/a.py"]

@@ -517,3 +517,9 @@ def test_what_only_looks_like_a_broken_link(repo):
     repo.write("src/a.py")
     repo.write(".claude/CLAUDE.md", f"See [a](src/a.py) and [b](../{ROOT}/decisions/a.md#here).")
     assert repo.findings() == repo.memory.audit().findings == ()
+
+
+@pytest.mark.parametrize("text", ["Run `npm i -g chart.js`.", "We plan `@acme/chart-tools`."])
+def test_a_package_is_neither_a_file_nor_a_name(story, text):
+    before = {"chart.js": "const name = 'chart-tools';\n"}
+    assert story(text, before, {"chart.js": None}) == ()
