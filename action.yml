@@ -14,6 +14,9 @@ inputs:
   no-drafts:
     description: Fail while any entry is a draft.
     default: "false"
+  libraries:
+    description: Also check the libraries in this repository, such as each package's memory.
+    default: "false"
   comment:
     description: "Keep the review in one pull-request comment. Needs `pull-requests: write`."
     default: "false"
@@ -54,6 +57,7 @@ runs:
         ROOT: ${{ inputs.root }}
         STRICT: ${{ inputs.strict }}
         NO_DRAFTS: ${{ inputs.no-drafts }}
+        LIBRARIES: ${{ inputs.libraries }}
         QUEUE_BASE: ${{ github.event.merge_group.base_sha }}
         BEFORE: ${{ github.event.before }}
         FORCED: ${{ github.event.forced }}
@@ -104,6 +108,7 @@ runs:
         flags=(--format github)
         if [ "$STRICT" = true ]; then flags+=(--strict); fi
         if [ "$NO_DRAFTS" = true ] && [ $command = validate ]; then flags+=(--no-drafts); fi
+        if [ "$LIBRARIES" = true ] && [ $command = validate ]; then flags+=(--libraries); fi
         if [ -n "$base" ]; then
           flags+=(--base "$base")
           # The summary needs no token, so it works for forks too.

@@ -32,6 +32,7 @@ def entry(body, *lines):
 def run(example):
     files = {
         "Makefile": "lint:\n",
+        "docs/pool.md": "# Pool\n\nKeep it small.\n",
         "src/pool.py": "MAX_POOL = 10\n",
         ".repomem/config.toml": example.config,
         ".repomem/memory/decisions/pool.md": entry(example.body, example.field),

@@ -116,11 +116,15 @@ class Memory:
         strict: bool = False,
         no_drafts: bool = False,
         fix: bool = False,
+        libraries: bool = False,
     ) -> results.Report:
-        """Run every rule. With `files`, report on those alone."""
+        """Run every rule. With `files`, report on those alone.
+
+        With `libraries`, those that are part of this repository are checked too.
+        """
         from repomem.lint import engine
 
-        options = engine.Options(files, staged, base, strict, no_drafts)
+        options = engine.Options(files, staged, base, strict, no_drafts, libraries)
         report = _check(self._store, engine.validate, options, fix=fix)
         violated = (f.token for f in report.findings if f.rule == "violation" and f.is_new)
         usage.count(self._store.location, "violated", violated)
@@ -236,7 +240,7 @@ class Memory:
         """Delete a draft."""
         from repomem.writing import drafts, plan
 
-        return plan.commit(self._store, drafts.discard, id)
+        return plan.commit(self._store, drafts.discard, [id])[0]
 
     def accept(self, *ids: str) -> list[results.Changed]:
         """Accept entries, deprecate those that they supersede, and fold amendments in."""

@@ -72,7 +72,8 @@ def surface():
 
 def test_the_public_surface_is_as_pinned():
     pinned, current = set((RELEASED / "surface.txt").read_text().splitlines()), set(surface())
-    assert pinned - current == set(), "this was released, and must keep working"
+    now_optional = {f"{line} required" for line in current if line.startswith("command ")}
+    assert pinned - current - now_optional == set(), "this was released, and must keep working"
     assert current - pinned == set(), "add this to surface.txt: it becomes a promise"
 
 

@@ -75,6 +75,7 @@ def audit(root: str | None, files: tuple[str, ...], output: str, **how: Any) -> 
 @click.command()
 @_checks_files
 @click.option("--no-drafts", is_flag=True, help="Fail on any draft.")
+@click.option("--libraries", is_flag=True, help="Also check the libraries in this repository.")
 @options.memory
 def validate(memory: Memory, files: tuple[str, ...], output: str, **how: Any) -> None:
     """Check every entry against every rule.

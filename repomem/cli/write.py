@@ -1,6 +1,7 @@
 """Commands that change entries."""
 
 import sys
+from contextlib import closing
 from typing import Any
 
 import click
@@ -11,7 +12,9 @@ from repomem.cli import output as out
 from repomem.entries.model import PRIORITIES
 from repomem.errors import UsageError
 from repomem.memory import Memory
+from repomem.repo.location import locate
 from repomem.results import Changed
+from repomem.store.store import Store
 
 
 @click.command()
@@ -56,15 +59,31 @@ def _stdin() -> str:
 
 
 @click.command()
-@options.entry_ids
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=options.complete_id)
+@click.option("--all", "every", is_flag=True, help="Accept every draft, or none if one is refused.")
+@click.option("--interactive", "-i", is_flag=True, help="Show each draft, and ask what to do.")
 @options.memory_and_format
-def accept(memory: Memory, ids: tuple[str, ...], output: str) -> None:
+def accept(
+    memory: Memory, ids: tuple[str, ...], every: bool, interactive: bool, output: str
+) -> None:
     """Accept drafts, and retire the entries that they supersede.
 
     \b
     Example: repomem accept use-postgres
     """
-    _report_all(memory.accept(*ids), output)
+    if (every and ids) or not (every or ids or interactive):
+        raise click.UsageError("name the drafts, or pass --all or --interactive")
+    if interactive and output == "json":
+        raise click.UsageError("--interactive has no JSON output")
+    chosen = ids or [e.id for e in memory.entries() if e.status == "draft" and ":" not in e.id]
+    if not chosen:
+        out.result({"results": []}, output, "There are no drafts.")
+    elif interactive:
+        from repomem.cli import interview
+
+        interview.run(memory, list(ids) or sorted(chosen))
+    else:
+        _report_all(memory.accept(*chosen), output)
 
 
 @click.command()
@@ -87,7 +106,8 @@ def deprecate(memory: Memory, id: str, reason: str, superseded_by: str | None, o
 def verify(memory: Memory, ids: tuple[str, ...], output: str) -> None:
     """Record that you checked entries against the code today.
 
-    This clears `review-due` and `vanished-symbol`, but never a missing path or a stale quote.
+    This clears `review-due`, `vanished-symbol` and `source-changed`, but never a missing path or a
+    stale quote.
 
     \b
     Example: repomem verify use-postgres
@@ -96,15 +116,22 @@ def verify(memory: Memory, ids: tuple[str, ...], output: str) -> None:
 
 
 @click.command()
-@options.entry_id
+@options.entry_ids
 @options.memory_and_format
-def discard(memory: Memory, id: str, output: str) -> None:
-    """Delete a draft.
+def discard(memory: Memory, ids: tuple[str, ...], output: str) -> None:
+    """Delete drafts.
 
     \b
     Example: repomem discard use-postgres
     """
-    out.message(memory.discard(id), output)
+    from repomem.writing import drafts, plan
+
+    with closing(Store(locate(memory.root))) as store:
+        replies = plan.commit(store, drafts.discard, ids)
+    if len(ids) == 1:
+        out.message(replies[0], output)
+    else:
+        _report_all(replies, output)
 
 
 @click.command()

@@ -14,12 +14,14 @@ from typing import Any, TypedDict
 from repomem.base.text import one_line, plural
 from repomem.clients import install, layout, ledger
 from repomem.clients.table import CLIENTS, Client
+from repomem.entries import ids
 from repomem.errors import RepomemError
 from repomem.formats import jsonc
+from repomem.lint.claims import sources
 from repomem.memory import Memory
 from repomem.queries import by_path
 from repomem.repo import trees
-from repomem.repo.location import Location, locate
+from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
 from repomem.store.store import Store
 from repomem.store.view import View
 
@@ -83,10 +85,29 @@ def _checks(location: Location) -> Iterator[Check]:
             yield _check("entries", detail, "" if report.ok else "run `repomem validate`")
     with closing(Store(location)) as store:
         sample = store.run(_governed_file)
+        yield from store.run(_unnamed_packages)
     checks = [c for client in CLIENTS.values() for c in _client_checks(location, client, sample)]
     yield from {check["name"]: check for check in checks}.values()
     if not checks:
         yield _check("agents", "none is set up here", "run `repomem setup --agent NAME`")
+
+
+def _unnamed_packages(view: View) -> list[Check]:
+    """A package's memory reaches agents only as a library."""
+    location, marker = view.location, f"/{DEFAULT_ROOT.as_posix()}/"
+    unread = (path for path in trees.paths_in(location, "") if not view.is_team_memory(path))
+    splits = (path.partition(marker) for path in unread)
+    packages = {package for package, _, inside in splits if is_read(inside)}
+    config = location.label(location.config_file)
+    return [
+        _warning(
+            f"memory in {package}",
+            "is no library, so it is neither served nor checked",
+            f"add `{ids.slug(package)} = {json.dumps(package)}` under `[libraries]` in {config}",
+        )
+        for package in sorted(packages)
+        if not sources.is_sample(f"{package}/") and not sources.is_test(f"{package}/")
+    ]
 
 
 def _governed_file(view: View) -> str | None:

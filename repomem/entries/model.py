@@ -47,8 +47,8 @@ class Entry:
 ClaimKind = Literal[
     "glob", "quote", "path", "loose-path", "name", "value", "version", "command", "subcommand"
 ]
-MentionKind = Literal[ClaimKind, "field", "ignore", "link", "embed", "file", "import"]
-_ABOUT_THE_CODE = {*get_args(ClaimKind), "file", "import"}
+MentionKind = Literal[ClaimKind, "field", "ignore", "link", "embed", "file", "import", "source"]
+_ABOUT_THE_CODE = {*get_args(ClaimKind), "file", "import", "source"}
 
 
 class Mention(NamedTuple):
@@ -71,6 +71,7 @@ class Mention(NamedTuple):
     | embed      | an id                     | a heading, if any                         |
     | file       | a linked path             | a heading, if any                         |
     | import     | a path after `@`          |                                           |
+    | source     | the page it may be from   |                                           |
     """
 
     kind: MentionKind

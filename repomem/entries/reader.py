@@ -1,6 +1,7 @@
 """The one reader of entries: bytes in, a `Record` out, and never an exception."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -28,6 +29,7 @@ from repomem.findings import Finding, Span
 _ESSENTIAL_FIELDS = ("type", "title", "date", "status")
 _PLACED_FIELDS = (*_ESSENTIAL_FIELDS, "last_verified", "supersedes", "superseded_by", "amends")
 _UNSAFE_TO_SERVE = ("conflict-marker", "hidden-text")
+_A_PAGE = re.compile(r"(?i)(?!/|\.\./)[^:\n]*(?:\.(?:md[cx]?|markdown|rst|adoc|txt)|rules|hints)")
 
 
 def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, Any]) -> Record:
@@ -144,6 +146,8 @@ def _field_mentions(file: ParsedFile, valid: dict[str, Any]) -> Iterator[Mention
         if name in file.fields:
             detail = valid.get(name, "") if name == "type" else ""
             yield Mention("field", name, *_span(file, file.fields[name][1]), detail)
+    if _A_PAGE.fullmatch(valid.get("source", "")):
+        yield Mention("source", valid["source"], *_span(file, file.fields["source"][1]))
     if "related_paths" in valid:
         node = file.fields["related_paths"][1]
         items = node.value if isinstance(node.value, list) else [node]

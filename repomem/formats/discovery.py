@@ -88,6 +88,14 @@ def format_of(
     return next((format for format in formats if format.claims(path)), fallback)
 
 
+def items_in(path: str, data: bytes) -> list[Item]:
+    """What import would take from a file. One that was named with `--from` is read as a record."""
+    try:
+        return (format_of(path) or adr).read(source.parse(path, source.text_of(data)))
+    except source.SkipError:
+        return []
+
+
 def _taken_in(path: str, by: str) -> Found:
     if not path.lower().endswith((*_TEXT_SUFFIXES, ".txt")):
         return Found(None, reason=f"{by} takes it in, but it is not prose")

@@ -21,7 +21,7 @@ def block(items: list[str], left_out: int) -> str:
         more = plural(left_out, "further entry")
         items = [*items, f"{more} did not fit; `repomem list` shows all."]
     inside = "\n\n".join(["## Team memory", *items]).replace("<!-- repomem:", "<!-- repomem ")
-    return f"{generated.BEGIN}\n{inside}\n{generated.END}"
+    return f"{generated.BEGIN}\n\n{generated.unformatted(inside)}\n\n{generated.END}"
 
 
 def merge(before: bytes, new_block: str) -> bytes:

@@ -9,6 +9,7 @@ from repomem.entries.model import Entry
 
 
 class Target(NamedTuple):
+    client: str
     folder: str
     suffix: str
     frontmatter: Callable[[Entry, list[str]], list[str] | None]
@@ -36,8 +37,9 @@ def _cursor(entry: Entry, patterns: list[str]) -> list[str]:
 
 
 def _copilot(entry: Entry, patterns: list[str]) -> list[str]:
-    joined = ",".join(patterns) or ("**" if entry.priority == "high" else "")
-    return [_description(entry), *([f"applyTo: {emit.scalar(joined)}"] if joined else [])]
+    # Without `applyTo`, the file would be loaded in full into every session.
+    joined = ",".join(patterns) or ("**" if entry.priority == "high" else entry.path)
+    return [_description(entry), f"applyTo: {emit.scalar(joined)}"]
 
 
 def _kiro(entry: Entry, patterns: list[str]) -> list[str]:
@@ -49,8 +51,10 @@ def _kiro(entry: Entry, patterns: list[str]) -> list[str]:
 
 
 TARGETS = {
-    "claude": Target(".claude/rules", ".md", _claude, is_gitignore=True),
-    "cursor": Target(".cursor/rules", ".mdc", _cursor, is_joined=True),
-    "copilot": Target(".github/instructions", ".instructions.md", _copilot, is_joined=True),
-    "kiro": Target(".kiro/steering", ".md", _kiro),
+    "claude": Target("claude-code", ".claude/rules", ".md", _claude, is_gitignore=True),
+    "cursor": Target("cursor", ".cursor/rules", ".mdc", _cursor, is_joined=True),
+    "copilot": Target(
+        "copilot", ".github/instructions", ".instructions.md", _copilot, is_joined=True
+    ),
+    "kiro": Target("kiro", ".kiro/steering", ".md", _kiro),
 }

@@ -45,18 +45,26 @@ def without_blocks(text: str) -> str:
 
 def without_markers(text: str) -> str:
     """Without the comments between which other tools write. A copy would invite them in."""
-    for marker in reversed(_outside_code(_FOREIGN_MARKER, text) if "<!--" in text else []):
-        text = text[: marker.start()] + text[marker.end() :]
-    return text
+    return _without(_FOREIGN_MARKER, text)
 
 
 def unformatted(text: str) -> str:
     """Between the comments that make Prettier leave it as it is."""
-    return f"{_HANDS_OFF}\n\n{text}\n\n<!-- prettier-ignore-end -->"
+    return f"{_HANDS_OFF}\n\n{without_hands_off(text)}\n\n<!-- prettier-ignore-end -->"
+
+
+def without_hands_off(text: str) -> str:
+    return _without(r"(?m)^<!-- prettier-ignore-(?:start|end) -->\n?", text)
 
 
 def is_unformatted(text: str) -> bool:
     return _HANDS_OFF in text
+
+
+def _without(comment: str, text: str) -> str:
+    for found in reversed(_outside_code(comment, text) if "<!--" in text else []):
+        text = text[: found.start()] + text[found.end() :]
+    return text
 
 
 def _outside_code(pattern: str, text: str) -> list[re.Match[str]]:

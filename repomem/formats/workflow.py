@@ -63,7 +63,8 @@ def render(root: str | None, default_branch: str | None) -> tuple[str, str]:
     """The workflow, and what is left for the user to do."""
     others = [json.dumps(default_branch)] * (default_branch not in (None, "main", "master"))
     start = _WORKFLOW.replace("BRANCHES", ", ".join(["main", "master", *others]))
-    inputs = f"        with:\n          root: {json.dumps(root)}\n" if root else ""
+    inputs = "        with:\n          libraries: true\n"
+    inputs += f"          root: {json.dumps(root)}\n" if root else ""
     if source := installed_from():
         step = f"      - uses: {source.repository}@{source.commit}\n"
         return start + step + inputs, _IF_PRIVATE.format(source.repository)

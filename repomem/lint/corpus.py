@@ -15,7 +15,8 @@ from repomem.findings import Finding
 from repomem.lint.claims import survey
 from repomem.repo import bases, config, git, trees
 from repomem.repo.config import Config
-from repomem.repo.libraries import OWN
+from repomem.repo.libraries import OWN, Library
+from repomem.repo.location import is_read
 from repomem.repo.trees import Tree
 from repomem.store import selection
 from repomem.store.view import View
@@ -47,12 +48,19 @@ class Corpus:
     """By rule id or option, why it could not run in full. Rules add to this."""
     stalled: list[Finding] = field(default_factory=list)
     """The checks that have run out of time so far."""
+    libraries: Sequence[Library] = ()
+    """Those that are checked beside the repository's own memory folder."""
     used_ignores: dict[str, set[tuple[str, Mention | None]]] = field(default_factory=dict)
     """For each rule that has run in full, the comments that silenced it, with their paths."""
 
     @property
     def skipped_checks(self) -> tuple[str, ...]:
         return tuple(f"{check}: {why}" for check, why in self.skipped.items())
+
+    def covers(self, path: str) -> bool:
+        """Whether a path is that of a file in one of the memory folders that are checked."""
+        prefixes = (self.view.location.prefix, *(library.prefix for library in self.libraries))
+        return any(is_read(path, prefix) for prefix in prefixes)
 
     @cached_property
     def subjects(self) -> list[Record]:
@@ -111,7 +119,7 @@ class Corpus:
         found = []
         for base in filter(None, self.bases):
             tree = trees.of_commit(self.view.location.repo, base)
-            then = records_in(self.view, tree, self.config, self.records)
+            then = records_in(self, tree, self.records)
             new_paths = {old.path: path for path, old in renames.pair(then, self.records).items()}
             pages = documents_in(tree, (record.path for record in self.documents))
             found.append((Corpus(self.view, self.config, then, tree, documents=pages), new_paths))
@@ -120,8 +128,7 @@ class Corpus:
     @cached_property
     def stale(self) -> list[Finding]:
         """Several rules share one survey, so that git is asked once."""
-        location = self.view.location
-        subjects = [record for record in self.live if location.in_memory(record.path)]
+        subjects = [record for record in self.live if self.covers(record.path)]
         subjects += [r for r in self.files if r.is_document and r.status != "deprecated"]
         scope = survey.Scope(self.tree, self.bases, self.tip, self.unsaved)
         findings, skipped = survey.survey(self.view, subjects, scope)
@@ -133,7 +140,7 @@ class Corpus:
         """The entries in force that have checks, the repository's libraries' among them."""
         own = [r for r in self.records if r.checks and r.status == "accepted" and self.is_live(r)]
         others = selection.with_checks(self.view) if self.config.libraries else ()
-        return own + [record for record in others if not self.view.location.in_memory(record.path)]
+        return own + [record for record in others if not self.covers(record.path)]
 
     @cached_property
     def verdict(self) -> "Verdict | None":
@@ -205,7 +212,9 @@ def empty(view: View, *, staged: bool, base: str | None) -> Corpus:
     return Corpus(view, settings, [], index, target.base, target.tip, skipped=dict(target.skipped))
 
 
-def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus:
+def load(
+    view: View, *, staged: bool = False, base: str | None = None, libraries: bool = False
+) -> Corpus:
     """The memory folder, and the documents if the config asks for them."""
     corpus, location = empty(view, staged=staged, base=base), view.location
     index, settings = corpus.tree, corpus.config
@@ -215,8 +224,13 @@ def load(view: View, *, staged: bool = False, base: str | None = None) -> Corpus
         )
     if problems := [why for path, why in view.libraries.problems if view.is_shared(path)]:
         corpus.skipped["libraries"] = "; ".join(problems)
-    cached = view.records() if settings.schemas == view.config.schemas else []
-    corpus = replace(corpus, records=records_in(view, index, settings, cached) if index else cached)
+    if libraries:
+        others = [other for other in view.libraries.present[1:] if other.is_part_of(location)]
+        corpus = replace(corpus, libraries=others)
+    names = [OWN, *(library.name for library in corpus.libraries)]
+    is_cached = settings.schemas == view.config.schemas
+    cached = [record for name in names for record in view.records(name)] if is_cached else []
+    corpus = replace(corpus, records=records_in(corpus, index, cached) if index else cached)
     return _with_documents(corpus) if settings.documents else corpus
 
 
@@ -255,10 +269,10 @@ def config_in(view: View, tree: Tree) -> Config:
     return config.load(view.location, lambda path: tree.content(path, config.MAX_BYTES))
 
 
-def records_in(view: View, tree: Tree, settings: Config, cached: list[Record]) -> list[Record]:
+def records_in(corpus: Corpus, tree: Tree, cached: list[Record]) -> list[Record]:
     """The memory folder as git holds it. Only what differs from the cached records is parsed."""
-    location = view.location
-    paths = set(filter(location.in_memory, tree.versions))
+    location = corpus.view.location
+    paths = set(filter(corpus.covers, tree.versions))
 
     def is_same(record: Record) -> bool:
         # Git holds a symlink as the name of its target, which is no entry.
@@ -267,7 +281,7 @@ def records_in(view: View, tree: Tree, settings: Config, cached: list[Record]) -
 
     known = {record.path: record for record in cached if record.path in paths and is_same(record)}
     for path, data in tree.read(paths - known.keys(), MAX_ENTRY_BYTES + 1):
-        known[path] = view.parse(path, data, settings)
+        known[path] = corpus.view.parse(path, data, corpus.config)
     if lacking := paths - known.keys():
         raise git.GitError(f"this partial clone lacks {min(lacking)}; fetch it first")
     return [known[path] for path in sorted(known)]

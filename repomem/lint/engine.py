@@ -24,10 +24,13 @@ class Options:
     base: str | None = None
     strict: bool = False
     no_drafts: bool = False
+    libraries: bool = False
 
 
 def validate(view: View, options: Options) -> Report:
-    corpus = corpora.load(view, staged=options.staged, base=options.base)
+    corpus = corpora.load(
+        view, staged=options.staged, base=options.base, libraries=options.libraries
+    )
     if options.files:
         corpus = replace(corpus, focus=_chosen_paths(corpus, options.files), unreported=frozenset())
     return report(corpus, options)

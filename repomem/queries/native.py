@@ -24,14 +24,14 @@ class Native:
         assert entry
         if not (at_start and entry.related_paths):
             origin = record.path if record.is_document else entry.source
-            if origin and self._is_loaded(origin):
+            if origin and self.is_loaded(origin):
                 # An imported entry may since have come to say something else.
                 return record.is_document or self._has_text(origin, entry)
             if self._loads.export and self._holds(
                 self._loads.export.format(entry.id.replace(":", "--")), entry
             ):
                 return True
-        return self._is_loaded("AGENTS.md") and self._holds("AGENTS.md", entry)
+        return self.is_loaded("AGENTS.md") and self._holds("AGENTS.md", entry)
 
     def _text(self, path: str) -> str:
         if path not in self._texts:
@@ -50,7 +50,7 @@ class Native:
         plain = (line for line in lines if not re.search(r"^[#=-]{2}|^#|\]\(|\]:|!\[\[", line))
         return all(line in text for line in plain)
 
-    def _is_loaded(self, path: str) -> bool:
+    def is_loaded(self, path: str) -> bool:
         if not self._text(path):
             return False
         if re.search(f"(?:^|/)(?:{self._loads.rules})$", path):

@@ -26,7 +26,7 @@ from repomem.store.view import View
 
 
 def review(view: View, ref: str) -> Review:
-    corpus = corpora.load(view, base=ref)
+    corpus = corpora.load(view, base=ref, libraries=True)
     if not corpus.base:
         raise UsageError(f"cannot compare with `{ref}`: {bases.SHALLOW}")
     location = view.location

@@ -23,7 +23,7 @@ _RUNS_PRE_COMMIT = r"\b(?:pre[-_]commit|prek)(?:\.exe)? run\b|\bhook-impl\b"
 def command(location: Location) -> str:
     is_default = location.root == location.repo / DEFAULT_ROOT
     root = [] if is_default else ["--root", location.folder]
-    return shlex.join(["repomem", "validate", "--staged", *root])
+    return shlex.join(["repomem", "validate", "--staged", "--libraries", *root])
 
 
 def is_asked_for(location: Location) -> bool:

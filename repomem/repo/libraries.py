@@ -38,6 +38,11 @@ class Library(NamedTuple):
         """The id that one of this library's entries means by a link."""
         return link.removeprefix(f"{OWN}:") if ":" in link else self.qualify(link)
 
+    def is_part_of(self, location: Location) -> bool:
+        """Whether its files are this repository's to change, as a submodule's are not."""
+        work_tree = find_work_tree(self.root)
+        return not self.is_private and (not work_tree or work_tree[0] == location.repo)
+
     def local(self, entry_id: str) -> str:
         return entry_id.removeprefix(f"{self.name}:")
 

@@ -3,7 +3,7 @@
 import datetime
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,21 +64,21 @@ def revise(view: View, entry_id: str, given: Given, body: str | None) -> Plan[Pr
     return planned, reply(view, "Revised the draft", planned[0], record)
 
 
-def discard(view: View, entry_id: str) -> Plan[Changed]:
-    record, entry = changes.editable(view, entry_id)
-    if not record.amends:  # Whatever its status, an amendment was never in force.
-        _draft(record, "deprecate it, which keeps the record")
-    for other in view.relations():
-        if other.id != entry.id and entry.id in (
-            other.supersedes,
-            other.superseded_by,
-            other.amends,
-        ):
-            raise RefusedError(f"`{other.id}` refers to `{entry.id}`; change that first")
-    reply = Changed(
-        status="discarded", id=entry.id, path=entry.path, message=f"Deleted {entry.path}."
-    )
-    return [Change(record.path, view.content(record), None)], reply
+def discard(view: View, entry_ids: Sequence[str]) -> Plan[list[Changed]]:
+    """If one cannot be deleted, none is."""
+    found = (changes.editable(view, entry_id) for entry_id in entry_ids)
+    chosen = {entry.id: record for record, entry in found}
+    for record in chosen.values():
+        if not record.amends:  # Whatever its status, an amendment was never in force.
+            _draft(record, "deprecate it, which keeps the record")
+    for other in (other for other in view.relations() if other.id not in chosen):
+        for named in chosen.keys() & {other.supersedes, other.superseded_by, other.amends}:
+            raise RefusedError(f"`{other.id}` refers to `{named}`; change that first")
+    replies = [
+        Changed(status="discarded", id=name, path=record.path, message=f"Deleted {record.path}.")
+        for name, record in chosen.items()
+    ]
+    return [Change(record.path, view.content(record), None) for record in chosen.values()], replies
 
 
 def _draft(record: Record, otherwise: str) -> Entry:

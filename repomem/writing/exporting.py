@@ -1,15 +1,18 @@
 """Plan an export: compare the files that should exist with those that it generated before."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 
-from repomem.base.text import choice, decode, one_line
+from repomem.base.text import choice, decode, one_line, printable
 from repomem.entries import links, sections
 from repomem.entries.model import PRIORITIES, Entry
 from repomem.errors import RefusedError, UsageError
-from repomem.formats import export_block, export_globs, generated
+from repomem.formats import export_block, export_globs, export_likeness, generated, wording
 from repomem.formats.export_targets import TARGETS
+from repomem.formats.loading import LOADS, Loads
 from repomem.queries import budget, embeds
+from repomem.queries.native import Native
 from repomem.repo.location import Location
 from repomem.results import ExportReport
 from repomem.store import selection
@@ -38,10 +41,10 @@ def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]
 
     planned: list[Change] = []
     for name in names:
-        if name in TARGETS:
-            planned += _sync(location, name, dict(_rule_files(view, name, entries, warnings)))
-        else:
-            planned += _agents_md(view, entries, warnings)
+        own = [entry for entry in entries if not _is_loaded_already(view, name, entry, warnings)]
+        behind = _differing(_changes(view, name, own, warnings), export_likeness.is_same)
+        if behind and not (check and _is_as_first_released(view, name, entries)):
+            planned += behind
     if kept := [change for change in planned if _draws_on_a_missing_library(view, change)]:
         planned = [change for change in planned if change not in kept]
         warnings += [f"{change.path} is kept as it is until its library is back" for change in kept]
@@ -52,6 +55,45 @@ def plan(view: View, names: Sequence[str], *, check: bool) -> Plan[ExportReport]
         "warnings": warnings,
     }
     return [] if check else planned, report
+
+
+def _changes(view: View, name: str, entries: list[Entry], warnings: list[str]) -> list[Change]:
+    if name not in TARGETS:
+        return [_agents_md(view, entries, warnings)]
+    return list(_sync(view.location, name, dict(_rule_files(view, name, entries, warnings))))
+
+
+def _differing(changes: list[Change], is_same: Callable[[str, str], bool]) -> list[Change]:
+    return [
+        change
+        for change in changes
+        if not (change.before and change.after)
+        or not is_same(decode(change.before, "replace"), decode(change.after, "replace"))
+    ]
+
+
+def _is_as_first_released(view: View, name: str, entries: list[Entry]) -> bool:
+    """That release left out no entry, and gave Copilot's glob-less rules no `applyTo`."""
+
+    def is_alike(old: str, new: str) -> bool:
+        unscoped = re.sub(r"(?m)^applyTo: .*\.md\W?\n(?=---)", "", new)
+        return any(export_likeness.is_reformatted(old, text) for text in (new, unscoped))
+
+    return not _differing(_changes(view, name, entries, []), is_alike)
+
+
+def _is_loaded_already(view: View, name: str, entry: Entry, warnings: list[str]) -> bool:
+    """Whether the tool reads the entry's text in the file that it was imported from."""
+    loads = LOADS[TARGETS[name].client] if name in TARGETS else Loads((export_block.PATH,))
+    if not entry.source or not Native(view.location, loads).is_loaded(entry.source):
+        return False
+    source = decode(view.location.read(entry.source, _MAX_FILE_BYTES) or b"", "replace")
+    if wording.of(entry.body) in wording.of(generated.without_blocks(source)):
+        warnings.append(f"{entry.id} is left out for {name}, which loads it from {entry.source}")
+        return True
+    if wording.holds(generated.without_blocks(source), entry.body):
+        warnings.append(f"{name} also loads another version of {entry.id} from {entry.source}")
+    return False
 
 
 def _draws_on_a_missing_library(view: View, change: Change) -> bool:
@@ -90,10 +132,11 @@ def _rule_files(
         frontmatter = "\n".join(["---", *fields, "---", ""]) if fields else ""
         mark = f"{generated.MARK} from {entry.path.replace('>', '')}; edit that file instead. -->"
         text = f"# {one_line(entry.title)}\n\n{_body(view, entry, path)}".rstrip()
-        yield path, f"{frontmatter}{mark}\n\n{text}\n"
+        yield path, printable(f"{frontmatter}{mark}\n\n{generated.unformatted(text)}\n")
     if unscoped:  # In full, these would be loaded into every session.
-        opening = f"{generated.MARK}. -->\n\n# Team memory\n\nRead what bears on the task:\n"
-        yield f"{target.folder}/repomem{target.suffix}", "\n".join([opening, *unscoped, ""])
+        text = "\n".join(["# Team memory\n\nRead what bears on the task:\n", *unscoped])
+        text = printable(f"{generated.MARK}. -->\n\n{generated.unformatted(text)}\n")
+        yield f"{target.folder}/repomem{target.suffix}", text
 
 
 def _generated_files(location: Location, name: str) -> dict[str, bytes]:
@@ -111,8 +154,7 @@ def _sync(location: Location, name: str, wanted: dict[str, str]) -> Iterator[Cha
     for path, text in wanted.items():
         if path not in ours and os.path.lexists(location.repo / path):
             raise RefusedError(f"nothing was changed: {path} exists, and export did not make it")
-        if path not in ours or decode(ours[path], "replace") != text:
-            yield Change(path, ours.get(path), text.encode())
+        yield Change(path, ours.get(path), text.encode())
     yield from (Change(path, data, None) for path, data in ours.items() if path not in wanted)
 
 
@@ -125,12 +167,11 @@ def _part(view: View, entry: Entry) -> budget.Part:
     return budget.Part(export_block.head(entry), body)
 
 
-def _agents_md(view: View, entries: list[Entry], warnings: list[str]) -> Iterator[Change]:
+def _agents_md(view: View, entries: list[Entry], warnings: list[str]) -> Change:
     parts = [_part(view, entry) for entry in entries]
     items = budget.fit(parts, export_block.BUDGET_BYTES - 400, lambda text: len(text.encode()))
     if left_out := len(entries) - len(items):
         warnings.append(f"{left_out:,} of the entries do not fit in {export_block.PATH}")
-    block = export_block.block(items, left_out)
+    block = printable(export_block.block(items, left_out))
     before = view.location.read(export_block.PATH, _MAX_FILE_BYTES)
-    if (after := export_block.merge(before or b"", block)) != before:
-        yield Change(export_block.PATH, before, after)
+    return Change(export_block.PATH, before, export_block.merge(before or b"", block))

@@ -66,7 +66,7 @@ def _fix_file(view: View, path: str, before: bytes, findings: list[Finding]) -> 
     respellings = [finding for finding in findings if not finding.commit]
     for chosen in respellings, [finding for finding in findings if finding.commit]:
         after = apply_edits(before, [finding.fix for finding in chosen if finding.fix])
-        if not view.location.in_memory(path) and after != before:
+        if not view.is_team_memory(path) and after != before:
             return Change(path, before, after)
         old, new = (view.parse(path, data) for data in (before, after))
         keeps_meaning = old.entry == new.entry or chosen is not respellings

@@ -135,3 +135,44 @@ def test_a_missing_library_does_not_hide_that_an_export_is_out_of_date(monorepo)
     report = monorepo.memory.export(check=True)
     assert report["ok"] is False
     assert report["removed"] == [".cursor/rules/repomem-own.mdc"]
+
+
+@pytest.mark.parametrize("options", [{"staged": True}, {"base": "HEAD"}])
+def test_libraries_in_this_repository_are_validated_on_request(monorepo, options):
+    monorepo.write(f"vendor/org/{ROOT}/decisions/bad.md", "Not ours to mend.")
+    monorepo.git("mv", "packages/api/src", "packages/api/lib")
+    assert monorepo.rules(**options) == []
+    report = monorepo.memory.validate(libraries=True, **options)
+    own = f"packages/api/{ROOT}/decisions/own.md"
+    assert [(f.rule, f.path, f.severity) for f in report.findings] == [
+        ("dead-glob", own, "error"),
+        ("stale-quote", own, "error"),
+    ]
+    assert report.checked == 2
+    assert [f["path"] for f in monorepo.memory.review("HEAD")["findings"]] == [own, own]
+
+    assert monorepo.run("validate", "--libraries", "--fix").exit_code == 0
+    assert "[lib/**]" in monorepo.read(own)
+    assert monorepo.rules(libraries=True) == []
+
+
+def test_a_librarys_entries_are_held_to_every_rule_once(monorepo):
+    check = "[{forbid: 'x =', example: 'x = 2'}]"
+    text = entry_text("[[own]], [[repo:own]], [[nothing]]", supersedes="gone", checks=check)
+    monorepo.write(f"packages/api/{ROOT}/decisions/other.md", text)
+    monorepo.write(f"packages/api/{ROOT}/decisions/broken.md", "No frontmatter.")
+    assert sorted(monorepo.rules(libraries=True)) == [
+        "broken-link",
+        "dangling-supersedes",
+        "frontmatter",
+        "violation",
+    ]
+
+
+def test_doctor_points_out_a_packages_memory_that_is_no_library(monorepo):
+    for folder in "packages/web", "tests/sample":
+        monorepo.write(f"{folder}/{ROOT}/decisions/a.md", entry_text())
+    warned = [check for check in monorepo.json("doctor")["checks"] if check["warning"]]
+    assert [check["name"] for check in warned] == ["memory in packages/web"]
+    monorepo.config("[libraries]\n" + warned[0]["fix"].split("`")[1])
+    assert monorepo.memory.get("packages-web:a")["title"] == "A title"

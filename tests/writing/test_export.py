@@ -1,6 +1,9 @@
 """Exporting accepted entries as other tools' rules."""
 
 import json
+import re
+import shutil
+import subprocess
 
 import pytest
 
@@ -91,3 +94,95 @@ def test_agents_md_gets_one_block_within_its_budget(repo):
 
     repo.write("AGENTS.md", text.replace(generated.END, ""))
     assert repo.run("export", "--to", "agents-md").exit_code == 1
+
+
+RULE = "# House rules\n\nRun the linter before each push.\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "target", "other"),
+    [
+        ("AGENTS.md", "agents-md", None),
+        ("web/AGENTS.md", "agents-md", None),
+        ("CLAUDE.md", "claude", "kiro"),
+        (".claude/rules/house.md", "claude", "cursor"),
+        (".cursor/rules/house.mdc", "cursor", "agents-md"),
+        (".github/copilot-instructions.md", "copilot", "claude"),
+        (".kiro/steering/house.md", "kiro", "copilot"),
+    ],
+)
+def test_a_tool_gets_no_second_copy_of_what_it_loads(repo, path, target, other):
+    def exported(target):
+        report = repo.memory.export(target)
+        text = "".join(map(repo.read, report["written"]))
+        return text.count("Run the linter") - (path in report["written"]), report["warnings"]
+
+    repo.write(path, RULE)
+    repo.memory.import_files(keep_status=True)
+    assert exported(target) == (
+        0,
+        [f"house-rules is left out for {target}, which loads it from {path}"],
+    )
+    assert not other or exported(other) == (1, [])
+    (repo.path / path).unlink()
+    repo.memory.export(target)
+    files = (f for f in repo.path.rglob("*.md*") if ".repomem" not in f.parts)
+    assert sum("Run the linter" in file.read_text() for file in files) == 1 + bool(other)
+
+
+def test_our_own_block_is_not_taken_for_the_source(repo):
+    repo.entry("house", "Run the linter.", source="AGENTS.md")
+    repo.memory.export("agents-md")
+    assert repo.memory.export("agents-md") == {
+        "ok": True,
+        "written": [],
+        "removed": [],
+        "warnings": [],
+    }
+    assert "Run the linter." in repo.read("AGENTS.md")
+
+
+@pytest.mark.parametrize("target", [*TARGETS, "agents-md"])
+def test_a_control_character_is_never_exported(repo, target):
+    repo.entry("a", "Red \x1b[31m.", title='"Bell \\a"', priority="high")
+    text = "".join(map(repo.read, repo.memory.export(target)["written"]))
+    assert "Red \\x1b[31m." in text
+    assert text.replace("\n", "").isprintable()
+
+
+def test_copilot_loads_an_entry_without_globs_only_with_its_own_file(repo):
+    repo.entry("a")
+    (path,) = repo.memory.export("copilot")["written"]
+    assert ".repomem/memory/decisions/a.md" in source.parse(path, repo.read(path)).text("applyto")
+
+
+UNTIDY = (
+    "* One, *in italics*\n* Two\n\n|a|b|\n|-|-|\n|1|2|\n\n```js\nconst a = {b:'c'}\n```\n\n"
+    "1) __Bold__, a_b and 2 * 3\n"
+)
+
+
+@pytest.mark.skipif(not shutil.which("prettier"), reason="needs Prettier")
+@pytest.mark.parametrize("is_from_the_first_release", [False, True])
+def test_an_export_survives_prettier(repo, is_from_the_first_release):
+    globs = json.dumps([f"src/some/long/folder/name{n}/**" for n in range(4)])
+    repo.entry("a", UNTIDY, related_paths=globs, when="\"It's: 'quoted'\"")
+    repo.entry("b")
+    written = repo.memory.export(*TARGETS, "agents-md")["written"]
+    for path in written if is_from_the_first_release else ():
+        text = re.sub(r"<!-- prettier.*\n\n?|applyTo: .*b\.md.*\n", "", repo.read(path))
+        repo.write(path, text)
+    subprocess.run([shutil.which("prettier"), "--write", "-u", *written], check=True)
+    assert ("_in italics_" in repo.read("AGENTS.md")) == is_from_the_first_release
+    assert repo.memory.export(check=True)["ok"]
+
+    repo.entry("a", UNTIDY.replace("Two", "Three"), related_paths=globs, when="\"It's: 'quoted'\"")
+    behind = repo.memory.export(check=True)["written"]
+    assert len([path for path in behind if "repomem-b" not in path]) == 5
+
+
+def test_a_change_of_layout_in_an_entry_is_exported(repo):
+    repo.entry("a", "```python\nif a:\n    b()\nc()\n```", priority="high")
+    repo.memory.export("claude")
+    repo.entry("a", "```python\nif a:\n    b()\n    c()\n```", priority="high")
+    assert not repo.memory.export(check=True)["ok"]

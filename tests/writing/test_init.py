@@ -65,9 +65,12 @@ def test_plain_init_mentions_documents(repo):
     ("file", "advice"),
     [
         ("other", "Run `pre-commit install`"),
-        (".husky/pre-commit", "put `repomem validate --staged` in .husky/pre-commit"),
-        ("lefthook.yml", "`run: repomem validate --staged` in lefthook.yml"),
-        ("tools/hooks/commit-msg", "put `repomem validate --staged` in tools/hooks/pre-commit"),
+        (".husky/pre-commit", "put `repomem validate --staged --libraries` in .husky/pre-commit"),
+        ("lefthook.yml", "`run: repomem validate --staged --libraries` in lefthook.yml"),
+        (
+            "tools/hooks/commit-msg",
+            "put `repomem validate --staged --libraries` in tools/hooks/pre-commit",
+        ),
     ],
 )
 def test_init_says_how_to_switch_the_hook_on(repo, file, advice):

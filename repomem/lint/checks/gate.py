@@ -75,7 +75,7 @@ def _earlier_globs(
     corpus: "Corpus", before: Tree, changes: list[history.Change]
 ) -> dict[str, list[str]]:
     view = corpus.view
-    paths = {c.path for c in changes if view.location.in_memory(c.path)}
+    paths = {c.path for c in changes if view.is_team_memory(c.path)}
     if not (now := [record for record in corpus.records if record.checks and record.path in paths]):
         return {}
     old = (view.parse(*file) for file in before.read(paths, MAX_ENTRY_BYTES + 1))

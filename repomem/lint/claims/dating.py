@@ -43,13 +43,13 @@ class FileHistory:
 
     def __init__(self, view: View, tree: Tree, head: str, records: Iterable[Record]) -> None:
         by_path = {record.path: record for record in records}
-        location = view.location
         outside = {path for record in by_path.values() for path in _origins(view, record)}
-        has_entries = any(not record.is_document for record in by_path.values())
-        commits = history.mainline_of(tree.repo, head, [*outside, *[location.folder] * has_entries])
+        homes = {view.libraries.holding(path) for path, r in by_path.items() if not r.is_document}
+        folders = [view.location.label(library.root) for library in homes]
+        commits = history.mainline_of(tree.repo, head, [*outside, *folders])
         self.pending = history.uncommitted(trees.of_commit(tree.repo, head), tree)
         inside = [
-            c for c in self.pending.changes if location.in_memory(c.path) or c.path in outside
+            c for c in self.pending.changes if view.is_team_memory(c.path) or c.path in outside
         ]
         commits.append(_pair_renames(tree, self.pending, inside))
         every = history.versions_by_file(_pair_rewritten(view, tree, commits))
@@ -165,7 +165,7 @@ def _pair_rewritten(view: View, tree: Tree, commits: list[Commit]) -> Iterator[C
         version
         for gone, added in unpaired
         for version in [*gone, *added]
-        if view.location.in_memory(version[0])
+        if view.is_team_memory(version[0])
     )
     records = {
         v: view.parse(v[0], data) for v, data in tree.read_versions(versions, MAX_ENTRY_BYTES)

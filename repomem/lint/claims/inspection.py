@@ -76,7 +76,7 @@ class Inspection:
         self._position = ancestry.position | {"": len(ancestry.position)}
         verified = {path: self._files.last_verified(path) for path in self._files.paths_of}
         for (path, mention), commit in written.items():
-            renewed = verified[path] if mention.kind == "name" else None
+            renewed = verified[path] if mention.kind in ("name", "source") else None
             if renewed is not None and self._position[renewed] >= self._position[commit]:
                 commit = renewed
             if commit:

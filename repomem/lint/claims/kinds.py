@@ -7,6 +7,7 @@ from repomem.findings import Finding
 from repomem.lint.claims import (
     dead_globs,
     names,
+    originals,
     paths,
     stale_quotes,
     subcommands,
@@ -32,6 +33,7 @@ KINDS: tuple[Kind, ...] = (
     versions,
     values,
     names,
+    originals,
 )
 
 

@@ -144,6 +144,21 @@ def unknown_reference(corpus: "Corpus") -> Iterator[Finding]:
     yield from _surveyed(corpus, "unknown-reference")
 
 
+@rule(
+    "source-changed",
+    "warning",
+    "repository",
+    Example(field="source: docs/pool.md", then="echo Or ten at most. >> docs/pool.md"),
+)
+def source_changed(corpus: "Corpus") -> Iterator[Finding]:
+    """An imported entry's part of its `source` has changed or gone since.
+
+    The finding shows the lines that differ. A change of layout, or to another section, does not
+    count. Bring the entry up to date, or run `repomem verify` to keep it as it is.
+    """
+    yield from _surveyed(corpus, "source-changed")
+
+
 @rule("review-due", "off", "memory", Example(config="review_interval_days = 180"))
 def review_due(corpus: "Corpus") -> Iterator[Finding]:
     """An accepted entry has not been verified within the review interval.
@@ -169,5 +184,8 @@ def overdue(record: Record, interval_days: int | None) -> Iterator[Finding]:
         yield record.finding(field, message, hint, rule="review-due")
 
 
-STALE = (dead_glob, missing_path, vanished_symbol, stale_quote, missing_command, changed_value)
+STALE = (
+    *(dead_glob, missing_path, vanished_symbol, stale_quote),
+    *(missing_command, changed_value, source_changed),
+)
 RULES = {rule.id: rule for rule in (*STALE, unknown_reference, review_due)}

@@ -19,6 +19,7 @@ from repomem.store import scan, stale
 from repomem.store.view import View
 
 _NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
+_NEED_OLD_FILES |= {"source": "source-changed"}
 _NEED_OLD_FILES |= dict.fromkeys(("value", "version"), "changed-value")
 
 

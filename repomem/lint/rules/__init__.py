@@ -31,6 +31,7 @@ _TABLE = (
     claims.missing_command,
     claims.changed_value,
     claims.unknown_reference,
+    claims.source_changed,
     claims.review_due,
     checks.violation,
     checks.bad_check,
