@@ -134,6 +134,13 @@ _READERS: dict[str, Callable[[dict[str, Any]], Content]] = {
     "context.append_loop_event": _kimi_event,
 }
 _IGNORED_TYPES = (
-    *("summary", "system", "progress", "file-history", "queue-", "last-prompt"),
-    *("response_item", "compacted", "metadata", "context.apply_compaction", "usage", "config"),
+    # Claude Code's
+    *("summary", "system", "progress", "file-history", "queue-", "last-prompt", "api-request"),
+    *("atis-", "tools-used", "call-started", "cost-state"),
+    # Codex's
+    *("response_item", "compacted", "world_state", "token_usage"),
+    # Kimi Code's. It records each message several times.
+    *("metadata", "context.apply_compaction", "context.append_message", "usage", "config"),
+    *("agent.", "runtime.", "profile.", "permission.", "plugin.", "llm.", "mcp.", "prompt."),
+    *("token_counting.", "file_history.", "turn.ended"),
 )

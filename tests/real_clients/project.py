@@ -7,6 +7,8 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tests.real_clients.model import Model, serving
@@ -69,12 +71,17 @@ class Project:
         self.run("git", "add", "--all")
         self.run("env", *dates, "git", "commit", "--message=Start")
 
-    def play(self, script, prompt=PROMPT):
-        """Run the client until it ends by itself, and give the model that it talked to."""
+    def play(self, script, prompt=PROMPT, arguments=(), converse=None):
+        """Run the client until it ends by itself, and give the model that it talked to.
+
+        One that `arguments` start as a server is ended once `converse` is done with the model.
+        """
         model, log = Model(script), self.folder / "client.log"
         try:
             with serving(model) as url:
-                status = self._run_client(self.client.launch(self, url, prompt), log)
+                launch = self.client.launch(self, url, prompt)
+                launch = replace(launch, arguments=arguments or launch.arguments)
+                status = self._run_client(launch, log, converse and partial(converse, model))
         finally:
             (self.folder / "requests.json").write_text(json.dumps(model.requests, indent=1))
         # Not assertions, which a test that is expected to fail would take for its own.
@@ -85,7 +92,7 @@ class Project:
             )
         return model
 
-    def _run_client(self, launch, log):
+    def _run_client(self, launch, log, converse):
         for path, text in launch.home_files.items():
             file = self.folder / "home" / path
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -101,7 +108,7 @@ class Project:
                 start_new_session=True,
             )
         try:
-            return process.wait(MOST_SECONDS)
+            return converse() if converse else process.wait(MOST_SECONDS)
         finally:
             with suppress(ProcessLookupError):  # Also ends whatever the client left running.
                 os.killpg(process.pid, signal.SIGKILL)

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.cannot("opencode", "`opencode run` ends without waiting for a plugin")
+
 
 @pytest.fixture(scope="module")
 def model(project, client):
