@@ -31,7 +31,8 @@ LOADS = {
     ),
     "codex": Loads(above=("AGENTS.override.md", "AGENTS.md"), takes_first_only=True),
     "copilot": Loads(
-        above=("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),
+        everywhere=("AGENTS.md",),
+        above=("CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),
         rules=r"\.github/instructions/.+\.instructions\.md",
         export=".github/instructions/repomem-{}.instructions.md",
     ),
