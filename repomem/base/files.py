@@ -24,16 +24,19 @@ def lock(subject: Path, folder: Path | None) -> Iterator[None]:
     import filelock  # Slow to import, and only writers need it.
 
     name = f"repomem-{zlib.crc32(os.fsencode(subject)):08x}.lock"
-    if folder:
-        with suppress(OSError):
-            folder.mkdir(exist_ok=True)
-    if not folder or not os.access(folder, os.W_OK):
+    if not folder or not _is_writable(folder):
         folder = Path(tempfile.gettempdir())
     try:
         with filelock.FileLock(folder / name, timeout=LOCK_TIMEOUT_SECONDS):
             yield
     except filelock.Timeout:
         raise UsageError("another repomem process is still writing; try again") from None
+
+
+def _is_writable(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.mkdir(exist_ok=True)
+    return os.access(folder, os.W_OK)
 
 
 def write(
@@ -61,7 +64,7 @@ def write(
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if scratch and os.access(scratch, os.W_OK):
+        if scratch and _is_writable(scratch):
             try:
                 return _stage(scratch, data, mode, publish)
             except OSError as error:
@@ -104,6 +107,10 @@ def _move(source: Path, target: Path) -> None:
 
 
 def _stage(folder: Path, data: bytes, mode: int, publish: Callable[[Path], None]) -> None:
+    for left in folder.glob(".repomem-*.tmp"):  # By a process that was killed.
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > LOCK_TIMEOUT_SECONDS:
+                left.unlink()
     staged = folder / f".repomem-{os.urandom(8).hex()}.tmp"
     try:
         with open(staged, "xb", opener=lambda file, flags: os.open(file, flags, mode)) as stream:

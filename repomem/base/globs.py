@@ -36,7 +36,8 @@ def expand(glob: str) -> tuple[str, ...]:
     """The plain gitignore patterns that a glob stands for."""
     if len(glob) > MAX_LENGTH:
         raise GlobError(f"is longer than {MAX_LENGTH:,} characters", "shorten it")
-    glob = glob.strip().replace("\\", "/")
+    # A backslash parts folders, except where it escapes both brackets, as in `\[id\]`.
+    glob = re.sub(r"\\\[([^\\/]*)\\\]", r"[\1]", glob.strip()).replace("\\", "/")
     sign = "!" if glob.startswith("!") else ""
     spellings = _brace_alternatives(glob[len(sign) :])
     patterns = [_normalise(spelling) for spelling in spellings]

@@ -43,6 +43,9 @@ class _Commands(click.Group):
             click.echo(f"Error: {printable(secrets.mask(str(error)))}", err=True)
             ctx.exit(2 if isinstance(error, UsageError | OSError) else 1)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [*args[1:], "--help"] if args[:1] == ["help"] else args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):

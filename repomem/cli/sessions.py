@@ -124,6 +124,12 @@ def _rows(reply: dict[str, Any], output: str) -> None:
         out.say(f"Searched `{meant}` for `{typed}`.", err=True)
     if skipped := [f"{name.replace('_', ' ')} {n:,}" for name, n in reply["skipped"].items()]:
         out.say(f"Skipped: {', '.join(skipped)}.", err=True)
+    if "damaged_stores" in reply["skipped"]:
+        out.say(
+            "The index was damaged, and was built again from the transcripts that are left. The "
+            "old one is kept as repomem-sessions/transcripts.damaged-* in the git directory.",
+            err=True,
+        )
     out.say(
         f"Showing {reply['count']} of {reply['total']:,}." if reply["total"] else "Nothing found."
     )

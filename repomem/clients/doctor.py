@@ -20,7 +20,7 @@ from repomem.formats import jsonc
 from repomem.lint.claims import sources
 from repomem.memory import Memory
 from repomem.queries import by_path
-from repomem.repo import trees
+from repomem.repo import commit_hook, git, trees
 from repomem.repo.location import DEFAULT_ROOT, Location, is_read, locate
 from repomem.store.store import Store
 from repomem.store.view import View
@@ -72,10 +72,16 @@ def _warning(name: str, detail: str, fix: str) -> Check:
 
 def _checks(location: Location) -> Iterator[Check]:
     found = f"{location.root}, from {location.reason}"
-    yield _check("root", found, "" if location.root.is_dir() else "run `repomem init`")
     if not location.root.is_dir():
+        yield _check("root", found, trees.why_left_out(location) or "run `repomem init`")
         return
+    yield _check("root", found)
+    yield from _git_checks(location)
     with Memory(location.root) as memory:
+        try:
+            memory.search("")
+        except RepomemError as error:
+            yield _check("search", "cannot run", str(error))
         try:
             report = memory.validate()
         except RepomemError as error:
@@ -90,6 +96,23 @@ def _checks(location: Location) -> Iterator[Check]:
     yield from {check["name"]: check for check in checks}.values()
     if not checks:
         yield _check("agents", "none is set up here", "run `repomem setup --agent NAME`")
+
+
+def _git_checks(location: Location) -> Iterator[Check]:
+    if not location.git_dir:
+        return
+    try:
+        git.check_version(location.repo)
+    except git.GitError as error:
+        yield _check("git", "cannot be used", str(error))
+        return
+    if not commit_hook.is_asked_for(location):
+        return
+    if commit_hook.is_on(location):
+        yield _check("commit hook", "runs repomem")
+    else:
+        fix = commit_hook.other_manager(location) or commit_hook.INSTALL
+        yield _warning("commit hook", "is configured, but git does not run it in this clone", fix)
 
 
 def _unnamed_packages(view: View) -> list[Check]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from repomem.base import secrets
 from repomem.clients import earlier, layout
 from repomem.clients.parts import Empties, JsonValue, Part, WholeFile
 from repomem.clients.table import CLIENTS, Client
@@ -98,6 +99,7 @@ def plan(
             try:
                 if not remove:
                     _add(result, part, force=force)
+                    _drop_npms_server(result, part)
                 elif not any(_is_needed_by(result, other, part) for other in staying):
                     _remove(result, part, force=force)
             except ValueError as error:
@@ -150,6 +152,18 @@ def _add(edits: Edits, part: Part, *, force: bool) -> None:
         edits.notes.append(
             f"Kept {whose} version of our part of {part.path}; --force refreshes it."
         )
+
+
+def _drop_npms_server(edits: Edits, part: Part) -> None:
+    """It has the same tools under another name, so the agent would be offered each twice."""
+    if not isinstance(part, JsonValue) or part.keys[-1] != "repomem":
+        return
+    theirs = JsonValue(part.path, (*part.keys[:-1], "repomem-memory"), None)
+    text = edits.text(part.path) or ""
+    if "repomem" in (found := json.dumps(theirs.find(text))):
+        edits.texts[part.path] = theirs.remove(text, {})
+        note = f"Replaced the server `repomem-memory` in {part.path}, which was {found}"
+        edits.notes.append(secrets.mask(note))
 
 
 def _remove(edits: Edits, part: Part, *, force: bool) -> None:

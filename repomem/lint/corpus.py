@@ -219,9 +219,8 @@ def load(
     corpus, location = empty(view, staged=staged, base=base), view.location
     index, settings = corpus.tree, corpus.config
     if not index and not location.root.is_dir():
-        raise UsageError(
-            f"there is no memory folder at {location.root}; run `repomem init`, or pass --root"
-        )
+        why = view.why_left_out() or "run `repomem init`, or pass --root"
+        raise UsageError(f"there is no memory folder at {location.root}; {why}")
     if problems := [why for path, why in view.libraries.problems if view.is_shared(path)]:
         corpus.skipped["libraries"] = "; ".join(problems)
     if libraries:

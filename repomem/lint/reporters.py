@@ -81,13 +81,16 @@ def as_sarif(report: Report) -> str:
         }
         for finding, fingerprint in _fingerprinted(report)
     ]
-    run = {"tool": {"driver": {"name": "repomem", "rules": rules}}, "results": results}
+    tool = {"driver": {"name": "repomem", "rules": rules}}
+    run = {"tool": tool, "columnKind": "unicodeCodePoints", "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
 def _sarif_message(text: str) -> dict[str, str]:
-    return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text)}
+    """Brackets would make a link, and braces a placeholder."""
+    text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _region(finding: Finding) -> dict[str, int]:

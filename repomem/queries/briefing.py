@@ -86,7 +86,7 @@ def _wanted(view: View, paths: Sequence[str]) -> dict[str, list[int]]:
             changed = [path for _, path in trees.status(location.repo)]
             accepted_lately = history.lately_accepted(location.repo, location.folder)
     if paths:
-        in_use = by_path.expand(view, filter(None, map(location.relative, paths)))
+        in_use = by_path.expand(view, filter(None, by_path.resolved(view, paths).values()))
     else:
         in_use = globs.FileSet(path for path in changed if not location.in_memory(path))
     newest = (

@@ -10,6 +10,7 @@ from repomem.base import globs
 from repomem.entries.model import Entry
 from repomem.errors import UsageError
 from repomem.queries import hits
+from repomem.repo.location import MAX_PATH
 from repomem.results import Hits
 from repomem.store import selection
 from repomem.store.selection import IN_FORCE, Filter
@@ -19,13 +20,20 @@ from repomem.store.view import View
 def for_paths(view: View, asked: Sequence[str], where: Filter, limit: int, offset: int) -> Hits:
     if not asked or not all(path.strip() for path in asked):
         raise UsageError("name a path, such as `src/app.py`")
-    paths = {path: view.location.relative(path) for path in asked}
+    paths = resolved(view, asked)
     where = where._replace(has_documents=True)
     files = governing(view, expand(view, filter(None, paths.values())), where)
     reply = hits.reply(view, files[hits.window(limit, offset)], len(files), offset)
     if outside := [path for path, inside in paths.items() if inside is None]:
         hits.add_message(reply, f"{ascii(outside[0])[:200]} is outside the repository.")
     return reply
+
+
+def resolved(view: View, asked: Sequence[str]) -> dict[str, str | None]:
+    """Each path from the repository root, or None if it lies outside."""
+    for path in (path for path in asked if len(path) > MAX_PATH):
+        raise UsageError(f"the path {path[:40]!a}… is longer than {MAX_PATH:,} characters")
+    return {path: view.location.relative(path) for path in asked}
 
 
 def expand(view: View, paths: Iterable[str]) -> globs.FileSet:

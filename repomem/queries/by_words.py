@@ -33,7 +33,7 @@ def search(
         hits.add_message(reply, "The query has no words to search for.")
         return reply
     scores = entries.scores(view, prepared.expression, where)
-    ranked, notes = list(scores), []
+    ranked, notes = list(scores), [*prepared.notes]
     coverage = index.coverage(view.db, prepared, ranked[0]) if ranked else 0.0
     is_weak = coverage < index.WEAK_COVERAGE
     if view.config.semantic_model:

@@ -26,7 +26,7 @@ def reply(
     unchecked = warnings.refresh(view, records)
     shown = [of(view, record, terms) for record in records if record.entry]
     hits: Hits = {"count": len(shown), "total": total, "results": shown}
-    if not view.location.root.is_dir():
+    if not view.location.root.is_dir() and not view.why_left_out():
         root = view.location.folder
         add_message(hits, f"There is no memory folder at {root} yet; `repomem init` creates it.")
     elif offset + len(shown) < total:

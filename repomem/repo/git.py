@@ -5,6 +5,7 @@ time-out; never reaches the network; and gets revisions only as object ids.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from repomem.errors import UsageError
 from repomem.repo.location import find_work_tree, is_partial_clone
 
 TIMEOUT_SECONDS = 60.0
+OLDEST = (2, 31)  # The first with `--diff-merges=first-parent`.
 
 _REPOSITORY_VARIABLES = {
     "GIT_COMMON_DIR",
@@ -38,6 +40,14 @@ class GitError(UsageError):
 def run(repo: Path, *arguments: str, lines: Sequence[str] = ()) -> bytes:
     with _spawn(repo, arguments, lines) as output:
         return output.read()
+
+
+def check_version(repo: Path) -> None:
+    version = [int(number) for number in re.findall(rb"\d+", run(repo, "version"))[:2]]
+    if version and version < [*OLDEST]:
+        raise GitError(
+            "git {}.{} is too old; repomem needs {}.{} or newer".format(*version, *OLDEST)
+        )
 
 
 def fields(repo: Path, *arguments: str) -> list[str]:
@@ -134,6 +144,8 @@ def _spawn(repo: Path, arguments: Iterable[str], lines: Iterable[str] = ()) -> I
         if process.returncode:
             complaints.seek(0)
             reason = complaints.read().decode(errors="replace").strip().partition("\n")[0]
+            if command[2] != "version":
+                check_version(repo)
             raise GitError(f"`git {command[2]}` failed: {reason}")
 
 

@@ -1,6 +1,7 @@
 """Find the memory folder and the repository around it, without starting git."""
 
 import os
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 from repomem.errors import UsageError
 
 DEFAULT_ROOT = Path(".repomem", "memory")
+MAX_PATH = 4096
 _MOVED_BY_GIT = ("index", "HEAD", "logs/HEAD", "reftable/tables.list", "shallow")
 
 
@@ -57,7 +59,13 @@ class Location:
 
     @property
     def is_sparse(self) -> bool:
-        return bool(self.git_dir and (self.git_dir / "info" / "sparse-checkout").exists())
+        """Switching that off leaves the list of patterns behind, so the config decides."""
+        if not self.git_dir or not (self.git_dir / "info" / "sparse-checkout").exists():
+            return False
+        files = (_common_dir(self.git_dir) / "config", self.git_dir / "config.worktree")
+        text = b"\n".join(file.read_bytes() for file in files if file.exists()).lower()
+        values = re.findall(rb"(?m)^\s*sparsecheckout\s*=\s*(\w+)", text)
+        return bool(values) and values[-1] in (b"true", b"yes", b"on", b"1")
 
     @cached_property
     def config_file(self) -> Path:
@@ -98,7 +106,7 @@ class Location:
 
     def relative(self, asked: str) -> str | None:
         """A path from the repository root, however it was spelt. None if it lies outside."""
-        if "\0" in asked:
+        if "\0" in asked or len(asked) > MAX_PATH:
             return None
         path = Path(os.path.normpath(self.repo / asked.replace("\\", "/")))
         if not path.is_relative_to(self.repo):

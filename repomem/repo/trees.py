@@ -129,6 +129,14 @@ def paths_in(location: Location, prefix: str) -> list[str]:
     return [prefix + path for path in walk(location.repo / prefix)]
 
 
+def why_left_out(location: Location) -> str:
+    """What to say of a memory folder that git has, and a sparse checkout lacks. Else nothing."""
+    if location.root.is_dir() or not location.is_sparse or not paths_in(location, location.prefix):
+        return ""
+    folder = location.folder.removesuffix("/memory")
+    return f"this sparse checkout leaves it out; run `git sparse-checkout add {folder}`"
+
+
 def ignored(location: Location, paths: list[str]) -> set[str]:
     """Those of the paths that git would not add. They need not exist."""
     if paths and location.git_dir:

@@ -37,6 +37,7 @@ CREATE TABLE IF NOT EXISTS touched (session TEXT, path TEXT, UNIQUE (session, pa
 INSERT INTO terms (terms, rank) VALUES ('automerge', 16);
 INSERT INTO spellings (spellings, rank) VALUES ('automerge', 16)
 """
+_DAMAGED = "transcripts.damaged-"
 _BATCH = 500
 _BUSY_MILLISECONDS = 60_000
 
@@ -50,15 +51,17 @@ def query(location: Location, ask: Callable[[sqlite3.Connection, Counter[str]], 
             file.touch(0o600)  # SQLite gives its side files the same mode.
         with closing(database.connect(file, _TABLES)) as db:
             db.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
-            return ask(db, _index_changed(db, location))
+            damaged = Counter(damaged_stores=len(list(file.parent.glob(f"{_DAMAGED}*"))))
+            return ask(db, _index_changed(db, location) + damaged)
 
     try:
         return attempt()
     except sqlite3.Error as error:
+        database.check_support(error)
         if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise UsageError(f"cannot use {file}: {error}") from error
     # It may hold the only copy of some turns, so it is kept.
-    file.rename(file.with_name(f"transcripts.damaged-{int(time.time())}"))
+    file.rename(file.with_name(f"{_DAMAGED}{int(time.time())}"))
     database.remove(file)
     return attempt()
 

@@ -66,6 +66,7 @@ def _hits(
         "total": db.execute(f"SELECT count(*) {matches}", parameters).fetchone()[0],
         "results": [_hit(db, number, prepared.terms) for (number,) in rows],
         **({"corrections": prepared.corrections} if prepared.corrections else {}),
+        **({"message": " ".join(prepared.notes)} if prepared.notes else {}),
     }
 
 

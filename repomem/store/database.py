@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from repomem.base import schemas
+from repomem.errors import UsageError
 
 BUSY_TIMEOUT_SECONDS = 5.0
 KEPT_CACHES = 4
@@ -70,6 +71,15 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
+
+
+def check_support(error: Exception) -> None:
+    """Raise a clear error if this one means that SQLite was built without full-text search."""
+    if "no such module" in str(error):
+        raise UsageError(
+            "search needs SQLite's FTS5, which this Python was built without; install repomem "
+            "with another, such as one from python.org or uv"
+        ) from error
 
 
 def is_damage(error: Exception) -> bool:

@@ -41,6 +41,9 @@ class Store:
         try:
             with self._lock:
                 return self._answer(lambda view: query(view, *args, **kwargs))
+        except sqlite3.OperationalError as error:
+            database.check_support(error)
+            raise
         except OSError as error:
             raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
 
@@ -55,6 +58,7 @@ class Store:
                 try:
                     return query(self._view(file, key, settings, available))
                 except (sqlite3.Error, json.JSONDecodeError) as error:
+                    database.check_support(error)
                     self.close()
                     if not database.is_damage(error):
                         break

@@ -119,7 +119,16 @@ class View(NamedTuple):
         files: list[tuple[str, str]] = self.db.execute(query).fetchall()
         if self.config.problem:
             files.insert(0, (self.location.label(self.location.config_file), self.config.problem))
+        if why := self.why_left_out():
+            files.insert(0, (self.location.folder, why))
         return [*self.libraries.problems, *files]
+
+    def why_left_out(self) -> str:
+        if self.location.root.is_dir():
+            return ""
+        from repomem.repo import trees  # It starts git, which most calls have no need of.
+
+        return trees.why_left_out(self.location)
 
     def recall(self, name: str) -> Any:
         """What `remember` last kept under a name, or None."""

@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 from repomem.entries.model import TYPES
+from repomem.errors import UsageError
 from repomem.formats import pre_commit as pre_commit_config
 from repomem.formats import workflow
-from repomem.repo import commit_hook, config, history
+from repomem.repo import commit_hook, config, history, trees
 from repomem.repo.location import DEFAULT_ROOT, Location, in_project
 from repomem.writing import config_file, plan
 from repomem.writing.plan import Change
@@ -21,6 +22,8 @@ _ABOUT_DOCUMENTS = (
 def run(location: Location, *, pre_commit: bool, github: bool, documents: bool) -> list[str]:
     """Add what is missing, and say what was done and what to do next."""
     location = in_project(location)
+    if why := trees.why_left_out(location):
+        raise UsageError(f"{location.folder} exists, but {why}")
     root, repo = location.root, location.repo
     wanted = {root / "README.md": (ASSETS / "README.md").read_bytes()}
     for name in TYPES:

@@ -25,7 +25,9 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         if not held and inspection.now.may_match_in_submodule(glob):
             continue
         hint = "correct it or remove it, unless the files are still to come"
-        if re.search(r"[,;|]", re.sub(r"\{.*\}", "", glob)):
+        if re.search(r"[?*+@!]\(.*\)", glob):
+            hint = "extglobs are not supported; write `{a,b}` for `@(a|b)`, and exclude with `!`"
+        elif re.search(r"[,;|]", re.sub(r"\{.*\}", "", glob)):
             hint = "split it into one list item for each glob"
         finding = claim.finding(
             "dead-glob", f"`{one_line(glob, 80)}` matches no file", hint, is_new=held

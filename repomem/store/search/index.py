@@ -28,6 +28,8 @@ class Prepared(NamedTuple):
     terms: list[str]
     corrections: dict[str, str]
     has_phrases: bool
+    notes: list[str]
+    """What its user should know."""
 
 
 def create(db: sqlite3.Connection) -> None:
@@ -71,9 +73,8 @@ def prepare(db: sqlite3.Connection, text: str, *, is_unfinished: bool = False) -
     if is_unfinished and optional and text[-1].isalnum():
         optional += "".join(f' OR "{word}"*' for word in words.split(text)[-1:])
     required = "".join(f' AND "{phrase}"' for phrase in parsed.phrases)
-    return Prepared(
-        f"({optional}){required}" if optional else "", terms, corrections, bool(required)
-    )
+    expression = f"({optional}){required}" if optional else ""
+    return Prepared(expression, terms, corrections, bool(required), [query.CUT] * parsed.is_cut)
 
 
 def any_of(terms: Iterable[str]) -> str:

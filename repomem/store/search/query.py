@@ -7,6 +7,7 @@ from repomem.store.search import words
 
 MAX_CHARACTERS = 2000
 MAX_TERMS = 48
+CUT = f"Only the first {MAX_TERMS} words of the query, in {MAX_CHARACTERS:,} characters, were used."
 
 _STOP_WORDS = frozenset(
     """
@@ -26,9 +27,11 @@ class Query(NamedTuple):
     """Names like `ADR-016` and `maxPoolSize`, as phrases and as single words. Any may match."""
     phrases: list[str]
     """What stood in quotes. All must match."""
+    is_cut: bool
 
 
 def parse(text: str) -> Query:
+    is_long = len(text.rstrip()) > MAX_CHARACTERS
     text = re.sub("[“”„]", '"', text[:MAX_CHARACTERS])
     quoted = (" ".join(words.split(phrase)) for phrase in re.findall(r'"([^"]*)"', text))
     phrases = [phrase for phrase in quoted if phrase]
@@ -42,7 +45,10 @@ def parse(text: str) -> Query:
         for spelling in (" ".join(parts), "".join(parts))
     ]
     chosen = meaningful if meaningful or phrases else every
-    return Query(_first_distinct(chosen), _first_distinct(compounds), _first_distinct(phrases))
+    is_cut = is_long or max(len(set(chosen)), len(set(phrases))) > MAX_TERMS
+    return Query(
+        _first_distinct(chosen), _first_distinct(compounds), _first_distinct(phrases), is_cut
+    )
 
 
 def meaningful(text: str) -> list[str]:
