@@ -233,6 +233,8 @@ class Log(TypedDict):
     events: list[Event]
     chain: list[str]
     """The entries that supersede each other, oldest first."""
+    message: NotRequired[str]
+    """Why the events are not all there, if so."""
 
 
 class Imported(TypedDict):

@@ -43,9 +43,9 @@ class Address(NamedTuple):
         try:
             listener = socket.create_server(self, family=family)
         except OSError as error:
-            raise UsageError(
-                f"cannot listen on {self.host}:{self.port}: {error.strerror}"
-            ) from None
+            why = (error.strerror or str(error)).partition(" (while")[0]
+            hint = "choose another port, or 0 for any free one"
+            raise UsageError(f"cannot listen on {self.host}:{self.port}: {why}; {hint}") from None
         url = f"http://{self.local_names[0]}:{listener.getsockname()[1]}{path}"
         print(f"Serving {url}", file=sys.stderr, flush=True)
         return listener

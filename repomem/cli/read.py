@@ -129,6 +129,8 @@ def log(memory: Memory, id: str, output: str) -> None:
     for event in history["events"]:
         commit = f"{event['author']}  {event['commit'][:8]}  {event['subject']}".strip()
         out.say(f"{event['date']:<12}{event['action']:<12}{commit or 'not committed'}")
+    if "message" in history:
+        out.say(history["message"], err=True)
     if len(history["chain"]) > 1:
         out.section("Superseding, oldest first", history["chain"])
 

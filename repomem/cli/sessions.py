@@ -122,6 +122,8 @@ def _rows(reply: dict[str, Any], output: str) -> None:
             click.echo(out.styled(line, dim=shown is not turn))
     for typed, meant in reply.get("corrections", {}).items():
         out.say(f"Searched `{meant}` for `{typed}`.", err=True)
+    if "message" in reply:
+        out.say(reply["message"], err=True)
     if skipped := [f"{name.replace('_', ' ')} {n:,}" for name, n in reply["skipped"].items()]:
         out.say(f"Skipped: {', '.join(skipped)}.", err=True)
     if "damaged_stores" in reply["skipped"]:

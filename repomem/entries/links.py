@@ -47,6 +47,11 @@ def _find(body: str, source: bytes) -> Iterator[Link]:
         yield from _file_link(_DEFINITION.search(source, *whole), whole)
 
 
+def with_html(body: str) -> list[Link]:
+    """Also the `src` and `href` of HTML, which are moved and shown, but not checked."""
+    return sorted([*find(body), *_in_html(body)], key=lambda link: link.span)
+
+
 def _in_html(body: str) -> Iterator[Link]:
     source = body.encode()
     for event, span in parser.events(body) if "=" in body else ():
@@ -61,7 +66,7 @@ def _file_link(found: re.Match[bytes] | None, whole: tuple[int, int]) -> Iterato
 
 
 def rewrite(body: str, new_target: Callable[[Link], str]) -> str:
-    return parser.replace_spans(body, ((link.span, new_target(link)) for link in find(body)))
+    return parser.replace_spans(body, ((link.span, new_target(link)) for link in with_html(body)))
 
 
 def replace(body: str, new_text: Callable[[Link], str | None]) -> str:
@@ -73,6 +78,11 @@ def wiki_target(link: Link, own_id: str) -> tuple[str, str]:
     """The id and the heading that `[[id#Heading]]` names."""
     name, _, heading = link.target.partition("#")
     return name.strip().removesuffix(".md") or own_id, heading.strip()
+
+
+def could_be_an_id(name: str) -> bool:
+    """Prose also has double brackets, as in `[[ -f x ]]` and `[[1, 2], [3, 4]]`."""
+    return not re.search(r"""^[-!:\d\s]*$|^[-!:]|[,\[$="']""", name)
 
 
 def resolve(url: str, origin: str) -> tuple[str, str]:
@@ -98,5 +108,4 @@ def moved(body: str, origin: str, destination: str, new_paths: Callable[[str], s
         _, sign, fragment = link.target.partition("#")
         return quote(relative) + sign + fragment
 
-    found = sorted([*find(body), *_in_html(body)], key=lambda link: link.span)
-    return parser.replace_spans(body, ((link.span, new_url(link)) for link in found))
+    return rewrite(body, new_url)

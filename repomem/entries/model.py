@@ -146,6 +146,8 @@ class Record(NamedTuple):
     checks: tuple[Check, ...] = ()
     passages: tuple[str, ...] = ()
     """The body as it is pushed to agents."""
+    opening: str = ""
+    """Its first sentences, as plain text."""
 
     @property
     def status(self) -> str | None:

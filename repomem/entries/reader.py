@@ -18,6 +18,7 @@ from repomem.entries import (
     likeness,
     markdown,
     passages,
+    plain,
     schema,
 )
 from repomem.entries.frontmatter import ParsedFile
@@ -54,10 +55,15 @@ def read(data: bytes, path: str, prefix: str, digest: str, team: Mapping[str, An
             return record._replace(set_aside=conflict.message)
         cause = Finding(error.rule, path, *position(text, error.offset), str(error), error.hint)
         return masked(_set_aside(record, cause))
-    record = _read_entry(record, file, team)
+    return ready_to_serve(_read_entry(record, file, team))
+
+
+def ready_to_serve(record: Record) -> Record:
+    """Without secrets, and with all that look-ups would otherwise need the parser for."""
     if any(record.flaws_for("secret")):
         record = masked(record)
-    return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
+    body = record.entry.body if record.entry else ""
+    return record._replace(passages=passages.of(body), opening=plain.opening(body))
 
 
 def hazards_in(path: str, text: str) -> tuple[Finding, ...]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from repomem.base import globs
 from repomem.base.text import one_line, position, span
-from repomem.entries import markdown, masking, passages, reader
+from repomem.entries import markdown, reader
 from repomem.entries.model import DOCUMENTS, Entry, Mention, Record
 from repomem.formats import adr, at_imports, generated, instructions, notes, rule_files, source
 from repomem.formats.source import Item, SkipError, Source
@@ -32,9 +32,7 @@ def read(path: str, data: bytes, digest: str) -> Record:
         record = record._replace(set_aside=reasons[0])
     else:
         record = record._replace(entry=_entry(record, parsed))
-    if any(record.flaws_for("secret")):
-        record = masking.masked(record)
-    return record._replace(passages=passages.of(record.entry.body)) if record.entry else record
+    return reader.ready_to_serve(record)
 
 
 def split(path: str, text: str) -> tuple[Source, str]:

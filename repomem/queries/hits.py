@@ -8,7 +8,6 @@ from repomem.entries.model import Record
 from repomem.errors import UsageError
 from repomem.queries import warnings
 from repomem.results import Hit, Hits
-from repomem.store.search.snippet import snippet
 from repomem.store.view import View
 
 
@@ -47,7 +46,7 @@ def of(view: View, record: Record, terms: Sequence[str]) -> Hit:
         "type": entry.type,
         "title": entry.title if len(entry.title) <= 300 else one_line(entry.title, 300),
         "status": entry.status,
-        "snippet": snippet(entry.body, terms),
+        "snippet": _snippet(entry.body, terms) if terms else record.opening,
     }
     if entry.when:
         hit["when"] = one_line(entry.when)
@@ -58,3 +57,9 @@ def of(view: View, record: Record, terms: Sequence[str]) -> Hit:
     if found := warnings.of(view, record):
         hit["warnings"] = found
     return hit
+
+
+def _snippet(body: str, terms: Sequence[str]) -> str:
+    from repomem.store.search.snippet import snippet  # Only a search needs the parser.
+
+    return snippet(body, terms)

@@ -17,7 +17,15 @@ def log(view: View, entry_id: str) -> Log:
     pairs = [pair[:2] for pair in superseding.pairs(view.relations())]
     older, newer = _follow(record.id, pairs), _follow(record.id, [pair[::-1] for pair in pairs])
     chain = dict.fromkeys([*reversed(older), record.id, *newer])
-    return {"id": record.id, "events": list(_events(view, record)), "chain": list(chain)}
+    every = list(_events(view, record))
+    # The oldest commit of a shallow clone seems to add every file, whoever wrote it.
+    events = [event for event in every if event["commit"] not in view.location.shallow_commits]
+    reply: Log = {"id": record.id, "events": events, "chain": list(chain)}
+    if events != every:
+        reply["message"] = (
+            "This clone is shallow; `git fetch --unshallow` brings the earlier history."
+        )
+    return reply
 
 
 def _follow(start: str, steps: list[tuple[str, str]]) -> list[str]:

@@ -55,7 +55,13 @@ class Location:
 
     @property
     def is_shallow(self) -> bool:
-        return bool(self.common_dir and (self.common_dir / "shallow").exists())
+        return bool(self.shallow_commits)
+
+    @property
+    def shallow_commits(self) -> list[str]:
+        """Those whose parents this clone lacks."""
+        file = self.common_dir and self.common_dir / "shallow"
+        return file.read_text().split() if file and file.exists() else []
 
     @property
     def is_sparse(self) -> bool:

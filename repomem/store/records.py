@@ -23,7 +23,7 @@ from repomem.store import scan
 TABLES = """
 CREATE TABLE IF NOT EXISTS files (
     file INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, stamp INTEGER, digest TEXT,
-    library TEXT, id TEXT COLLATE NOCASE, set_aside TEXT, record TEXT, body TEXT, passages TEXT
+    library TEXT, id TEXT COLLATE NOCASE, set_aside TEXT, record TEXT, body TEXT, prepared TEXT
 );
 CREATE INDEX IF NOT EXISTS files_stamps ON files (path, stamp);
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
@@ -182,7 +182,7 @@ def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(record.path, stamp, record.digest, library.name, record.id, record.set_aside),
-            *(_encode(record), entry.body if entry else "", json.dumps(record.passages)),
+            *(_encode(record), entry.body if entry else "", json.dumps(record[-2:])),
         ),
     ).lastrowid
     if not entry:
@@ -237,10 +237,10 @@ def relations(db: sqlite3.Connection) -> list[Relations]:
 def _encode(record: Record) -> str:
     fields = record.entry and {k: v for k, v in vars(record.entry).items() if v and k != "body"}
     flaws = [encode_finding(flaw) for flaw in record.flaws]
-    return json.dumps(record._replace(entry=fields, flaws=flaws)[:-1])  # type: ignore[arg-type]
+    return json.dumps(record._replace(entry=fields, flaws=flaws)[:-2])  # type: ignore[arg-type]
 
 
-def decode(encoded: str, body: str = "", passages: str = "") -> Record:
+def decode(encoded: str, body: str = "", prepared: str = "") -> Record:
     path, digest, entry_id, fields, flaws, mentions, aside, sketch, *rest, checks = json.loads(
         encoded
     )
@@ -252,7 +252,8 @@ def decode(encoded: str, body: str = "", passages: str = "") -> Record:
         entry = Entry(body=body, **fields)
     flaws, mentions = tuple(map(decode_finding, flaws)), tuple(map(Mention._make, mentions))
     rest.append(tuple(map(Check._make, checks)))
-    rest.append(tuple(json.loads(passages)) if passages else ())
+    passages, opening = json.loads(prepared) if prepared else ((), "")
+    rest += [tuple(passages), opening]
     return Record(path, digest, entry_id, entry, flaws, mentions, aside, tuple(sketch), *rest)
 
 

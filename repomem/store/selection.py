@@ -7,6 +7,7 @@ from typing import NamedTuple
 from repomem.base.text import choice
 from repomem.entries.model import DOCUMENTS, STATUSES, TYPES, Entry, Record
 from repomem.repo.libraries import OWN
+from repomem.store import records
 from repomem.store.view import View
 
 ORDERS = {
@@ -167,6 +168,13 @@ def linking_to(view: View, *targets: str) -> list[Entry]:
     query = "SELECT DISTINCT file FROM links WHERE target IN (SELECT value FROM json_each(?))"
     files = [file for (file,) in view.db.execute(query, (json.dumps(targets),))]
     return sorted((r.entry for r in view.files(files) if r.entry), key=lambda entry: entry.id)
+
+
+def imported_from(view: View, path: str) -> str | None:
+    """The id of an entry that names the file as its source."""
+    query = "SELECT min(id) FROM entries WHERE source = ?"
+    entry_id: str | None = view.db.execute(query, (records.storable(path),)).fetchone()[0]
+    return entry_id
 
 
 def nodes(view: View) -> list[tuple[str, str, str, str]]:

@@ -15,7 +15,7 @@ from repomem.repo.libraries import OWN, Libraries
 from repomem.repo.location import Location, is_read
 from repomem.store import records
 
-_WHOLE = "record, body, passages"
+_WHOLE = "record, body, prepared"
 
 
 class View(NamedTuple):

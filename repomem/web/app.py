@@ -1,5 +1,6 @@
 """Routes, and the guards around them."""
 
+import shlex
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,10 @@ from repomem.base import secrets
 from repomem.base.address import Address
 from repomem.base.text import plural
 from repomem.errors import NotFoundError, RepomemError
+from repomem.results import describe_debt
 from repomem.store.store import Store
 from repomem.store.view import View
-from repomem.web import coverage, markup, pages
+from repomem.web import coverage, markup, pages, reading, urls
 
 _HERE = Path(__file__).parent
 _HEADERS = {
@@ -43,8 +45,10 @@ def application(store: Store) -> Starlette:
         loader=jinja2.FileSystemLoader(_HERE / "templates"), autoescape=True, trim_blocks=True
     )
     templates.globals |= {"project": store.location.repo.name, "plural": plural}
-    templates.globals |= {"entry_url": markup.entry_url, "map_url": markup.map_url}
-    templates.filters["spans"] = markup.with_code_spans
+    templates.globals |= {"describe_debt": describe_debt}
+    templates.globals |= {"entry_url": urls.entry_url, "map_url": urls.map_url}
+    templates.filters |= {"spans": markup.with_code_spans, "marked": markup.with_marks}
+    templates.filters |= {"quoted": shlex.quote}
 
     def render(name: str, values: dict[str, Any], status: int = 200) -> Response:
         html = templates.get_template(f"{name}.html").render(values, page=name)
@@ -57,7 +61,8 @@ def application(store: Store) -> Starlette:
         return Route(path, respond)
 
     def image(request: Request) -> Response:
-        data, media_type = store.run(pages.image, request.path_params["path"])
+        path, host = request.path_params["path"], request.query_params.get("in", "")
+        data, media_type = store.run(reading.image, path, host)
         return Response(data, media_type=media_type)
 
     def explain(_request: Request, error: Exception) -> Response:
@@ -68,7 +73,8 @@ def application(store: Store) -> Starlette:
     return Starlette(
         routes=[
             page("/", "search", pages.search),
-            page("/entry/{id:path}", "entry", pages.entry),
+            page("/entry/{id:path}", "entry", reading.entry),
+            page("/file/{path:path}", "file", reading.file),
             page("/graph", "graph", pages.graph),
             page("/map", "map", coverage.page),
             page("/queue", "queue", pages.queue),

@@ -9,6 +9,7 @@ from repomem.queries import by_path
 from repomem.repo import trees
 from repomem.store.selection import IN_FORCE_WITH_DOCUMENTS, Filter
 from repomem.store.view import View
+from repomem.web import pages
 
 _MOST_TILES = 600
 
@@ -51,6 +52,7 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
         for name, inside in children.items()
     ]
     tiles.sort(key=lambda tile: (not tile.is_folder, tile.name.lower()))
+    found = by_path.for_paths(view, [path or "."], Filter(), 30, 0)
     return {
         "path": path,
         "trail": list(accumulate(folder.split("/"), "{}/{}".format)) if folder else [],
@@ -58,5 +60,5 @@ def page(view: View, asked: dict[str, str]) -> dict[str, Any]:
         "more_tiles": len(tiles[_MOST_TILES:]),
         "files": len(files),
         "covered": len(governors),
-        "found": by_path.for_paths(view, [path or "."], Filter(), 30, 0),
+        "found": pages.with_fresh_warnings(view, found),
     }

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from urllib.parse import quote
+from collections.abc import Sequence
 
 import nh3
 import pygments
@@ -14,114 +14,116 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from repomem.entries import links, parser, sections
+from repomem.entries import parser, plain
 from repomem.entries.model import Entry
+from repomem.store.search import snippet
 from repomem.store.view import View
+from repomem.web import github, urls
 
-_IMAGES = {
-    "png": "png",
-    "jpg": "jpeg",
-    "jpeg": "jpeg",
-    "gif": "gif",
-    "webp": "webp",
-    "svg": "svg+xml",
-}
 _MATHML = {
     *("math", "menclose", "mfrac", "mi", "mn", "mo", "mover", "mpadded", "mroot", "mrow", "mspace"),
     *("msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder"),
     "munderover",
 }
+_ATTRIBUTES = {
+    "*": {"id", "align"},
+    "a": {"href", "title", "name"},
+    "img": {"src", "alt", "width", "height"},
+    **{tag: {"class"} for tag in ("span", "blockquote", "div")},
+    **{tag: {"colspan", "rowspan"} for tag in ("td", "th")},
+    "details": {"open"},
+    "ol": {"start"},
+    "math": {"display"},
+    "mi": {"mathvariant"},
+    "mo": {"stretchy"},
+}
+_CLASSES = r"[a-z][a-z0-9]{0,2}|markdown-alert-[a-z]+|footnote-definition"
+"""The highlighter's and the parser's. An entry cannot borrow the page's own."""
 _LONGEST_HIGHLIGHTED = 20_000
-
-
-def entry_url(entry_id: str, heading: str = "") -> str:
-    fragment = f"#h-{quote(sections.anchor(heading))}" if heading else ""
-    return f"/entry/{quote(entry_id, safe=':')}{fragment}"
-
-
-def map_url(path: str) -> str:
-    return f"/map?path={quote(path)}" if path else "/map"
-
-
-def image_type(path: str) -> str | None:
-    subtype = _IMAGES.get(path.rpartition(".")[2].lower())
-    return subtype and f"image/{subtype}"
 
 
 def with_code_spans(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def with_marks(text: str, terms: Sequence[str]) -> Markup:
+    """With each word marked that a search for the terms finds."""
+    stems = "|".join(map(re.escape, filter(None, snippet.stems(terms))))
+    parts = re.split(rf"(?i)((?:(?<![a-z])|(?-i:(?=[A-Z])))(?:{stems or '(?!)'})[a-z]*)", text)
+    marked = (Markup("<mark>%s</mark>") % p if n % 2 else p for n, p in enumerate(parts))
+    return Markup().join(marked)
+
+
 def render(view: View, entry: Entry, body: str) -> Markup:
-    body = links.rewrite(body, lambda link: _file_url(view, entry, link))
-    body = links.replace(body, lambda link: _wiki_link(view, entry, link, body))
-    unsafe = pyromark.html(body, options=parser.OPTIONS, highlight=_highlight)
+    body = github.respelt(urls.with_site_links(view, entry, body))
+    options = parser.OPTIONS | pyromark.Options.ENABLE_GFM
+    unsafe = pyromark.html(body, options=options, highlight=_code_block)
     unsafe = re.sub(r'<span class="math math-(inline|display)">([^<]*)</span>', _math, unsafe)
-    unsafe = re.sub(
-        r'<img src="(?!/image/)([^"]*)" alt="([^"]*)"[^>]*>',
-        r'<a href="\1">[image: \2]</a>',
-        unsafe,
-    )
+    unsafe = re.sub(r'(?<=<t[dh] )style="text-align: (\w+)"', r'align="\1"', unsafe)
     unsafe = re.sub(
         r'<input disabled="" type="checkbox"( checked="")?/>',
         lambda box: "☑" if box[1] else "☐",
         unsafe,
     )
+    unsafe = re.sub(
+        r'(?<=<sup class="footnote-reference"><a href="#)[^"]*',
+        lambda name: urls.element_id(html.unescape(name[0])),
+        unsafe,
+    )
     safe = nh3.clean(
         unsafe,
-        tags=(nh3.ALLOWED_TAGS - {"area", "map", "nav", "header", "footer", "aside"}) | _MATHML,
-        attributes={
-            "a": {"href", "title"},
-            "img": {"src", "alt"},
-            "span": {"class"},
-            "ol": {"start"},
-            "math": {"display"},
-            "mi": {"mathvariant"},
-            "mo": {"stretchy"},
-        },
+        tags={*plain.ELEMENTS, *_MATHML} - {"picture", "source"},
+        attributes=_ATTRIBUTES,
         attribute_filter=_allowed_value,
         url_schemes={"http", "https", "mailto"},
     )
-    seen: Counter[str] = Counter()
-    safe = re.sub(r"<(h[1-6])>(.*?)</\1>", lambda found: _with_anchor(found, seen), safe)
-    # Footnotes get their targets only now, since the sanitiser lets no id through.
-    safe = re.sub(r'<sup><a href="#[^"]*"([^>]*)>(\d+)<', r'<sup><a href="#note-\2"\1>\2<', safe)
-    return Markup(re.sub(r"<div><sup>(\d+)</sup>", r'<div id="note-\1"><sup>\1</sup>', safe))
+    return Markup(_finished(safe))
 
 
 def _allowed_value(_tag: str, attribute: str, value: str) -> str | None:
-    """Classes are the highlighter's alone, and images are the repository's own."""
-    required = {"class": r"[a-z][a-z0-9]{0,2}", "src": r"/image/.+"}.get(attribute, "(?s).*")
-    return value if re.fullmatch(required, value) else None
-
-
-def _file_url(view: View, entry: Entry, link: links.Link) -> str:
-    if link.kind != "file":
-        return link.target
-    path, heading = links.resolve(link.target, entry.path)
-    if (found := view.at([path])) and found[0].id:
-        return entry_url(found[0].id, heading)
-    return f"/image/{quote(path)}" if image_type(path) else map_url(path)
-
-
-def _wiki_link(view: View, entry: Entry, link: links.Link, body: str) -> str | None:
-    if link.kind == "file":
+    if attribute in ("id", "name"):
+        return urls.element_id(value)
+    if attribute == "class" and not re.fullmatch(_CLASSES, value):
         return None
-    if view.is_document(entry.path):  # Double brackets are only text there.
-        return _inert(body.encode()[slice(*link.whole)].decode())
-    name, heading = links.wiki_target(link, entry.id)
-    name = view.libraries.holding(entry.path).resolve(name)
-    target = next((record.entry for record in view.named(name)), None)
-    label = body.encode()[link.span[1] : link.whole[1] - 2].decode().lstrip("\\|")
-    label = label or " › ".join(filter(None, [target.title if target else name, heading]))
-    return f"[{_inert(label)}]({entry_url(name, heading)})"
+    # With no angle bracket inside a tag, `_finished` can tell tags by a pattern.
+    return value.replace("<", "‹").replace(">", "›")
 
 
-def _inert(text: str) -> str:
-    return re.sub(r"[^\w ]", lambda found: f"&#{ord(found[0])};", text)
+def _finished(safe: str) -> str:
+    """Add what the sanitiser would not let through from an entry."""
+    seen: Counter[str] = Counter()
+    safe = re.sub(r"<(h[1-6])((?: align=[^ >]*)?)>(.*?)</\1>", lambda h: _with_id(h, seen), safe)
+    safe = re.sub(r"(?s)<a [^>]*>.*?</a>|<img\b[^>]*>", _without_remote_images, safe)
+    safe = re.sub(
+        r'<blockquote class="markdown-alert-([a-z]+)">',
+        lambda alert: f'{alert[0]}<p class="alert-title">{alert[1].capitalize()}</p>',
+        safe,
+    )
+    missing = '<a class="broken" title="There is no such entry or file"'
+    return re.sub(f'<a href="{urls.MISSING}"(?: title="[^"]*")?', missing, safe)
 
 
-def _highlight(language: str | None, code: str) -> str | None:
+def _without_remote_images(found: re.Match[str]) -> str:
+    """Loading one would tell its host who reads. It becomes a link, unless it is inside one."""
+
+    def label(image: re.Match[str]) -> str:
+        values = dict(re.findall(r' (\w+)="([^"]*)"', image[0]))
+        if (source := values.get("src", urls.MISSING)).startswith("/image/"):
+            return image[0]
+        text = f'<span class="picture">{values.get("alt") or "image"}</span>'
+        return f'<a href="{source}" rel="noreferrer">{text}</a>' if image[0] == found[0] else text
+
+    return re.sub(r"<img\b[^>]*>", label, found[0])
+
+
+def _code_block(language: str | None, code: str) -> str | None:
+    if language == "math":
+        return f'<span class="math math-display">{escape(code)}</span>'
+    if language == "mermaid":
+        caption = (
+            "<figcaption>The source of a Mermaid diagram, which is not drawn here</figcaption>"
+        )
+        return f"<figure>{caption}<pre><code>{escape(code)}</code></pre></figure>"
     try:
         lexer = get_lexer_by_name(language or "")
     except ClassNotFound:
@@ -132,16 +134,18 @@ def _highlight(language: str | None, code: str) -> str | None:
 
 
 def _math(found: re.Match[str]) -> str:
+    formula = html.unescape(found[2][:5000]).strip("`")
     try:
-        return to_mathml(
-            html.unescape(found[2][:5000]), display="block" if found[1] == "display" else "inline"
-        )
+        return to_mathml(formula, display="block" if found[1] == "display" else "inline")
     except Exception:  # Its parser's errors share no base class.
         return f"<code>{found[2]}</code>"
 
 
-def _with_anchor(found: re.Match[str], seen: Counter[str]) -> str:
-    anchor = sections.anchor(html.unescape(re.sub("<[^>]*>", "", found[2])))
-    repeat = f"-{seen[anchor]}" if seen[anchor] else ""
-    seen[anchor] += 1
-    return f'<{found[1]} id="h-{anchor}{repeat}">{found[2]}</{found[1]}>'
+def _with_id(heading: re.Match[str], seen: Counter[str]) -> str:
+    tag, align, text = heading.groups()
+    custom = re.fullmatch(r"(.*\S) *\{#([\w-]+)\}", text)
+    text = f'{custom[1]}<a id="{urls.element_id(custom[2])}"></a>' if custom else text
+    name = urls.element_id(html.unescape(re.sub("<[^>]*>", "", text)))
+    repeat = f"-{seen[name]}" if seen[name] else ""
+    seen[name] += 1
+    return f'<{tag} id="{name}{repeat}"{align}>{text}</{tag}>'

@@ -1,43 +1,55 @@
-"""What each page shows."""
+"""The pages that show many entries: search, the review queue and the graph."""
 
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
-from repomem.base import globs
 from repomem.entries import superseding
-from repomem.entries.model import DOCUMENTS, STATUSES, TYPES
-from repomem.errors import NotFoundError, RefusedError
+from repomem.entries.model import DOCUMENTS, STATUSES, TYPES, Record
 from repomem.lint.claims import survey
 from repomem.lint.corpus import Corpus
-from repomem.queries import by_filter, by_id, by_words, embeds, hits, log, warnings
-from repomem.repo import git, trees
+from repomem.queries import by_filter, by_words, dossier, hits, log, warnings
+from repomem.repo import git
 from repomem.results import Hits
 from repomem.store import selection
+from repomem.store.search import query
 from repomem.store.selection import Filter
 from repomem.store.view import View
 from repomem.web import markup
 
 PAGE_SIZE = 40
-_FILES_SHOWN = 30
-_LARGEST_IMAGE = 20 << 20
+
+
+def _limit(asked: dict[str, str]) -> int:
+    shown = asked.get("limit", "")
+    return min(int(shown), 2000) if shown.isdecimal() and len(shown) < 9 else PAGE_SIZE
+
+
+def with_fresh_warnings(view: View, found: Hits) -> Hits:
+    """A person has just saved a file and reloads, so edits that git has not been told of count."""
+    records = [view.find(hit["id"]) for hit in found["results"]]
+    warnings.refresh(view, records, always=True)
+    for hit, record in zip(found["results"], records, strict=True):
+        hit["warnings"] = warnings.of(view, record)
+    return found
 
 
 def search(view: View, asked: dict[str, str]) -> dict[str, Any]:
     tags = [asked["tag"]] if asked.get("tag") else []
     where = Filter(asked.get("type"), tags, None, asked.get("status"), asked.get("library"))
-    shown = asked.get("limit", "")
-    limit = min(int(shown), 2000) if shown.isdecimal() and len(shown) < 9 else PAGE_SIZE
+    limit, terms = _limit(asked), []
+    where = where._replace(has_documents=True)
+    libraries = [name for name, size in selection.library_sizes(view).items() if size]
     found: Hits
-    if query := asked.get("q", "").strip():
-        where = where._replace(has_documents=True)
-        found = by_words.search(view, query, where, limit, wait=False, is_unfinished=True)
+    if text := asked.get("q", "").strip():
+        found = reply = by_words.search(view, text, where, limit, wait=False, is_unfinished=True)
+        terms = [*query.meaningful(text), *reply.get("corrections", {}).values()]
     else:
         found = by_filter.listing(view, where, "newest", limit, 0)
-    libraries = [name for name, size in selection.library_sizes(view).items() if size]
     return {
         "asked": asked,
-        "found": found,
+        "found": with_fresh_warnings(view, found),
+        "terms": terms,
         "more": "/?" + urlencode(asked | {"limit": limit + PAGE_SIZE}),
         "is_empty": not libraries,
         "choices": {
@@ -55,42 +67,29 @@ def _survey(view: View) -> survey.Survey:
     return survey.survey(view, [*Corpus(view, view.config, view.records()).live, *in_force])
 
 
-def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
-    _survey(view)
-    fields = by_id.get(view, asked["id"], None, "raw", None)
-    found = view.find(asked["id"]).entry
-    assert found
-    body, life = found.body, None
-    if not (is_document := view.is_document(found.path)):
-        with suppress(RefusedError):
-            body = embeds.expand(view, found)
-    with suppress(git.GitError):
-        life = log.log(view, found.id)
-    files = []
-    if patterns := globs.patterns_of(found.related_paths):
-        files = sorted(globs.FileSet(trees.paths_in(view.location, "")).matching(patterns))
-    return {
-        "entry": fields,
-        "is_document": is_document,
-        "extra": found.extra,
-        "body": markup.render(view, found, body),
-        "files": files[:_FILES_SHOWN],
-        "more_files": len(files[_FILES_SHOWN:]),
-        "life": life,
-    }
-
-
-def queue(view: View, _asked: dict[str, str]) -> dict[str, Any]:
-    skipped = _survey(view).skipped
+def queue(view: View, asked: dict[str, str]) -> dict[str, Any]:
+    skipped, limit = _survey(view).skipped, _limit(asked)
     drafts = selection.select(view, selection.DRAFTS)
     live = selection.select(view, selection.IN_FORCE_WITH_DOCUMENTS)
     stale = [file for file, r in zip(live, view.files(live), strict=False) if warnings.of(view, r)]
+    shown = dossier.of_each(view, view.files(drafts[:limit])) if drafts else []
     return {
-        "drafts": hits.reply(view, drafts, len(drafts))["results"],
+        "drafts": [(draft, _about(view, draft.record)) for draft in shown],
+        "draft_count": len(drafts),
+        "more": "/queue?" + urlencode({"limit": limit + PAGE_SIZE}),
         "stale": hits.reply(view, stale, len(stale))["results"],
         "set_aside": view.set_aside(),
         "skipped": skipped,
     }
+
+
+def _about(view: View, draft: Record) -> dict[str, Any]:
+    entry = draft.entry
+    assert entry
+    author = entry.author
+    with suppress(git.GitError):
+        author = author or next((e["author"] for e in log.log(view, entry.id)["events"]), "")
+    return {"author": author, "body": markup.render(view, entry, entry.body)}
 
 
 def graph(view: View, asked: dict[str, str]) -> dict[str, Any]:
@@ -106,12 +105,3 @@ def graph(view: View, asked: dict[str, str]) -> dict[str, Any]:
     }
     data = {"nodes": nodes, "edges": list(pairs.values())}
     return {"graph": data, "focus": asked.get("focus", ""), "types": TYPES}
-
-
-def image(view: View, path: str) -> tuple[bytes, str]:
-    """Only an image that some entry shows, so that this is no way to read the repository."""
-    media_type = markup.image_type(path)
-    is_shown = selection.linking_to(view, path)
-    if not media_type or not is_shown or (data := view.location.read(path, _LARGEST_IMAGE)) is None:
-        raise NotFoundError("there is no such image")
-    return data, media_type

@@ -129,3 +129,27 @@ def test_a_timeline_includes_what_was_superseded(repo):
     assert repo.run("list", "--tag", "db", "--order", "timeline").stdout.startswith(
         "2024-01-01  old"
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "query", "snippet"),
+    [
+        (
+            "Date: 2024-03-11\n\n## Status\n\nAccepted\n\n## Context\n\n"
+            "> [!NOTE]\n> Use **one** [`Pool<T>`](x.md) <b>only</b>.<!-- no -->\n\n- A <name>\n- B",
+            None,
+            "Use one Pool<T> only. A <name> B",
+        ),
+        ("| a | b |\n|---|---|\n| *x* | zebra |", "zebra", "x · zebra"),
+        ("First, e.g. this. Then the _zebra_ came.", "zebra", "Then the zebra came."),
+        (
+            f"Before. It starts {'so ' * 60}with a zebra.",
+            "zebra",
+            f"It starts {'so ' * 10}… {'so ' * 10}with a zebra.",
+        ),
+    ],
+)
+def test_a_snippet_is_plain_text_that_starts_at_a_sentence(repo, body, query, snippet):
+    repo.entry("a", body)
+    reply = repo.memory.search(query) if query else repo.memory.browse()
+    assert reply["results"][0]["snippet"] == snippet

@@ -1,15 +1,11 @@
 """The site: over HTTP, and in a real browser."""
 
-import os
-import shutil
-
 import httpx2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import fake_token, listening
 
-BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 BODY = """\
 ## Limits
 
@@ -55,51 +51,99 @@ def test_the_site_is_read_only_local_and_shows_no_secret(site):
         assert "cannot be" in client.get("/?type=idea").text
 
 
-@pytest.mark.skipif(not BROWSER, reason="no Chromium is on PATH or named by CHROMIUM")
-def test_in_a_browser(site):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=BROWSER).new_page()
-        requested, errors = [], []
-        page.on("request", lambda request: requested.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        expect.set_options(timeout=30_000)
+def test_in_a_browser(site, page):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(site)
+    page.get_by_role("searchbox").press_sequentially("sma")
+    expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>"])
+    expect(page).to_have_url(f"{site}?q=sma")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
 
-        page.goto(site)
-        page.get_by_role("searchbox").press_sequentially("sma")
-        expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>"])
-        expect(page).to_have_url(f"{site}?q=sma")
-        page.keyboard.press("ArrowDown")
-        page.keyboard.press("Enter")
+    expect(page.locator("td math msup")).to_be_visible()
+    expect(page.locator("pre .k")).to_have_text("def")
+    expect(page.locator(".warning")).to_contain_text("open_pool is no longer in the code")
+    expect(page.locator(".history")).to_contain_text("First entries")
+    page.get_by_text("trap").click()
+    assert page.title().startswith("Small")
+    assert page.locator(".prose script, .prose [onerror], .prose [href^=javascript]").count() == 0
 
-        expect(page.locator("td math msup")).to_be_visible()
-        expect(page.locator("pre .k")).to_have_text("def")
-        expect(page.locator(".warning")).to_contain_text("open_pool is no longer in the code")
-        expect(page.locator(".history")).to_contain_text("First entries")
-        page.get_by_text("trap").click()
-        assert page.title().startswith("Small")
-        assert (
-            page.locator(".prose script, .prose [onerror], .prose [href^=javascript]").count() == 0
-        )
+    page.locator("#backlinks a").click()
+    expect(page.locator("h1")).to_have_text("Retries")
+    page.get_by_text("Show in the graph").click()
+    node = page.locator("#graph a[href='/entry/pool'] circle")
+    before = node.bounding_box()
+    page.mouse.move(100, 300)
+    page.mouse.down()
+    page.mouse.move(150, 300, steps=5)
+    page.mouse.up()
+    assert node.bounding_box()["x"] == pytest.approx(before["x"] + 50, abs=2)
+    page.get_by_label("Zoom in").click()
+    assert node.bounding_box()["width"] > before["width"]
+    node.click()
 
-        page.locator("#backlinks a").click()
-        expect(page.locator("h1")).to_have_text("Retries")
-        page.get_by_text("Show in the graph").click()
-        node = page.locator("#graph a[href='/entry/pool'] circle")
-        before = node.bounding_box()
-        page.mouse.move(100, 300)
-        page.mouse.down()
-        page.mouse.move(150, 300, steps=5)
-        page.mouse.up()
-        assert node.bounding_box()["x"] == pytest.approx(before["x"] + 50, abs=2)
-        page.get_by_label("Zoom in").click()
-        assert node.bounding_box()["width"] > before["width"]
-        node.click()
-
-        page.get_by_role("link", name="src/db/pool.py", exact=True).click()
-        expect(page.locator("#governing a.hit")).to_have_text(["Small <b>pools</b>"])
-        page.get_by_text("Review queue").click()
-        expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>", "Retries"])
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
-    assert errors == []
+    page.get_by_role("link", name="src/db/pool.py", exact=True).click()
+    expect(page.locator("#governing a.hit")).to_have_text(["Small <b>pools</b>"])
+    page.get_by_text("Review queue").click()
+    expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>", "Retries"])
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     assert [url for url in requested if not url.startswith(site)] == []
+
+
+@pytest.fixture
+def crowded(repo):
+    for number in range(100):
+        title = f"Use the oldest version of Python that is still supported, part {number}"
+        repo.entry(f"id-{number}", f"Pools are small. [[id-{number // 2}]]", title=title)
+    with listening(repo, "ui", "--port", "0") as url:
+        yield url
+
+
+def test_search_keeps_its_place(crowded, page):
+    page.goto(crowded)
+    page.keyboard.type("pool")
+    expect(page.locator(".hits mark").first).to_have_text("Pools")
+    expect(page).to_have_url(f"{crowded}?q=pool")
+    page.wait_for_load_state("networkidle")
+    page.get_by_text("Show more").click()
+    expect(page.locator("a.hit")).to_have_count(80)
+    expect(page.locator("a.hit").nth(39)).to_be_in_viewport()
+    (late := page.locator("a.hit").nth(70)).click()
+    expect(page.locator("article h1")).to_be_visible()
+    for come_back in page.go_back, page.reload:
+        come_back()
+        expect(late).to_be_in_viewport()
+        expect(page.get_by_role("searchbox")).to_have_value("pool")
+
+
+def test_the_graph_finds_ids_and_keeps_its_place(crowded, page):
+    page.goto(f"{crowded}graph")
+    page.get_by_role("searchbox").fill("id-77")
+    expect(page.get_by_role("status")).to_have_text("1 of 100 found")
+    expect(page.locator("#graph a[href='/entry/id-38']")).to_have_css("opacity", "0.18")
+    expect(page.locator("#graph .found text")).to_contain_text("part 77")
+    page.get_by_label("Zoom out").click()
+    page.locator("#graph").press("ArrowLeft")
+    before = (node := page.locator("#graph .found circle")).bounding_box()
+    node.click()
+    expect(page.locator("article h1")).to_be_visible()
+    for come_back in page.go_back, page.reload:
+        come_back()
+        expect(page.get_by_role("searchbox")).to_have_value("id-77")
+        assert node.bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_a_narrow_map_shows_its_answer_first(repo, site, page):
+    for number in range(60):
+        repo.write(f"src/db/file{number}.py")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(f"{site}map?path=src/db/pool.py")
+    expect(page.locator("#governing a.hit")).to_be_in_viewport()
+
+
+def test_a_busy_port_is_named(repo, site):
+    said = repo.spawn("ui", "--port", site.rstrip("/").rpartition(":")[2]).stderr.decode()
+    assert "choose another port" in said
+    assert "Address(" not in said

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from repomem.base import globs
+from repomem.base import globs, secrets
 from repomem.base.patterns import PatternError
 from repomem.base.text import one_line
 from repomem.findings import Span
@@ -17,6 +17,7 @@ from repomem.results import CheckDebt
 from repomem.store.view import View
 
 _MEMO = "breach counts"
+_FIRST_WAIVERS = 20
 
 
 class Debt(NamedTuple):
@@ -24,6 +25,8 @@ class Debt(NamedTuple):
     first: list[tuple[str, Span]]
     violations: int
     waivers: int
+    waived: list[tuple[str, int, str]]
+    """The path, line and reason of the first waivers."""
 
     def to_json(self) -> CheckDebt:
         return {
@@ -81,13 +84,19 @@ def _tally(demand: Demand, file: Content) -> dict[str, Any]:
         return {"unread": str(error)}
     places = [breach.at for breach in breaches if not breach.reason]
     first = list({at.line: at for at in reversed(places)}.values())[::-1][:FIRST_PLACES]
-    tally = {"first": first, "violations": len(places), "waivers": len(breaches) - len(places)}
-    return tally if breaches else {}
+    waived = [(breach.at.line, breach.reason) for breach in breaches if breach.reason]
+    tally = {"first": first, "violations": len(places), "waivers": len(waived)}
+    return tally | {"waived": waived[:_FIRST_WAIVERS]} if breaches else {}
 
 
 def _debt(demand: Demand, by_path: dict[str, Any], verdict: Verdict) -> Debt:
     verdict.unread |= {path: one["unread"] for path, one in by_path.items() if "unread" in one}
     read = {path: one for path, one in sorted(by_path.items()) if "unread" not in one}
     first = [(path, Span(*at)) for path, one in read.items() for at in one["first"]]
-    totals = (sum(one[key] for one in read.values()) for key in ("violations", "waivers"))
-    return Debt(demand, first[:FIRST_PLACES], *totals)
+    waived = [
+        (path, n, secrets.mask(why)) for path, one in read.items() for n, why in one["waived"]
+    ]
+    violations, waivers = (
+        sum(one[key] for one in read.values()) for key in ("violations", "waivers")
+    )
+    return Debt(demand, first[:FIRST_PLACES], violations, waivers, waived[:_FIRST_WAIVERS])

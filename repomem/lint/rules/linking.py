@@ -92,10 +92,8 @@ def _no_target(corpus: Corpus, link: Mention) -> _Problem | None:
     if link.kind == "file" and not _exists(corpus, link.text):
         hint = _nearest_file(corpus, link.text) or "correct the link, or remove it"
         return f"there is no file `{shown}`", hint
-    could_be_an_id = not re.search(
-        r"""^[-!:\d\s]*$|^[-!:]|[,\[$="']""", link.text
-    )  # Not `[[ -f x ]]`.
-    if link.kind != "file" and could_be_an_id and not corpus.may_be_in_a_missing_library(link.text):
+    is_an_id = link.kind != "file" and links.could_be_an_id(link.text)
+    if is_an_id and not corpus.may_be_in_a_missing_library(link.text):
         hint = did_you_mean(link.text, corpus.by_id) or "if it is no link, put it in backticks"
         return f"there is no entry `{shown}`", hint
     return None

@@ -1,12 +1,13 @@
 // Draws the graph, and pans and zooms it. Nodes are links, so they work by keyboard too.
 import { bounds, layOut } from "./layout.js"
 
-const LABEL = { size: 12, characters: 26, width: 165, height: 18 }
+const LABEL = { size: 12, characters: 26, lines: 3, width: 175, height: 16 }
 
 const svg = document.querySelector("#graph")
 const { nodes, edges } = JSON.parse(svg.dataset.graph)
 const points = layOut(nodes.length, edges, svg.clientWidth / svg.clientHeight)
 const view = { x: 0, y: 0, scale: 1 }
+const find = document.querySelector("#find")
 
 function add(parent, name, attributes = {}, text = "") {
   const element = document.createElementNS(svg.namespaceURI, name)
@@ -15,6 +16,15 @@ function add(parent, name, attributes = {}, text = "") {
   return parent.appendChild(element)
 }
 
+// Titles in a chain often differ only in their last words, so a long one loses its middle.
+function wrap(title) {
+  const line = new RegExp(`\\S.{0,${LABEL.characters - 1}}(?=\\s|$)|\\S{${LABEL.characters}}`, "gu")
+  const lines = title.match(line) ?? [""]
+  if (lines.length <= LABEL.lines) return lines
+  return [...lines.slice(0, LABEL.lines - 1), `…${title.slice(1 - LABEL.characters).replace(/^\S* /, " ")}`]
+}
+
+const titles = Map.groupBy(nodes, ([, title]) => title)
 const arrow = { id: "arrow", viewBox: "0 0 10 10", refX: 26, refY: 5, orient: "auto" }
 const size = { markerWidth: 11, markerHeight: 11, markerUnits: "userSpaceOnUse" }
 add(add(svg, "marker", { ...arrow, ...size }), "path", { d: "M0 0L10 5L0 10z" })
@@ -26,11 +36,12 @@ for (const [from, to, kind] of edges) {
 nodes.forEach(([id, title, type, status], index) => {
   const point = Object.assign(points[index], { id, title })
   const radius = 10 + Math.min(7, point.neighbours.length)
-  const label = title.length > LABEL.characters ? `${title.slice(0, LABEL.characters - 1)}…` : title
+  point.lines = wrap(titles.get(title).length > 1 ? id.replaceAll("-", " ") : title)
   point.link = add(scene, "a", { href: `/entry/${encodeURIComponent(id)}`, class: `${type} ${status}` })
   add(point.link, "title", {}, `${title} (${type}, ${status})`)
   add(point.link, "circle", { cx: point.x, cy: point.y, r: radius })
-  add(point.link, "text", { x: point.x, y: point.y + radius, dy: "1.2em" }, label)
+  const label = add(point.link, "text", { y: point.y + radius })
+  for (const line of point.lines) add(label, "tspan", { x: point.x, dy: "1.2em" }, `${line} `)
   point.link.addEventListener("focus", () => point.link.matches(":focus-visible") && fit([point]))
 })
 const byDegree = points.toSorted((a, b) => b.neighbours.length - a.neighbours.length)
@@ -38,16 +49,25 @@ const byDegree = points.toSorted((a, b) => b.neighbours.length - a.neighbours.le
 function draw() {
   scene.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`)
   scene.setAttribute("font-size", LABEL.size / view.scale)
-  // The best-connected nodes get their labels first, and no label covers another.
+  // What was found gets its label first, then the best-connected nodes. No label covers another.
   const placed = []
   const [width, height] = [svg.clientWidth, svg.clientHeight]
-  for (const point of byDegree) {
-    const [x, y] = [point.x * view.scale + view.x, point.y * view.scale + view.y]
-    const isClear = ([u, v]) => Math.abs(u - x) > LABEL.width || Math.abs(v - y) > LABEL.height * 1.6
-    const isShown = x > 0 && y > 0 && x < width && y < height && placed.length < 80 && placed.every(isClear)
-    if (isShown) placed.push([x, y])
+  for (const point of byDegree.toSorted((a, b) => b.isFound - a.isFound)) {
+    const [x, top] = [point.x * view.scale + view.x, point.y * view.scale + view.y]
+    const bottom = top + LABEL.height * (point.lines.length + 0.6)
+    const isClear = (other) => Math.abs(other.x - x) > LABEL.width || other.top > bottom || other.bottom < top
+    const isShown = x > 0 && top > 0 && x < width && top < height && placed.length < 80 && placed.every(isClear)
+    if (isShown) placed.push({ x, top, bottom })
     point.link.classList.toggle("labelled", isShown)
   }
+  clearTimeout(saving)
+  saving = setTimeout(save, 150)
+}
+
+// Browsers keep this with the page through Back and reload, but limit how often it may be written.
+let saving
+function save() {
+  history.replaceState({ view, find: find.value }, "")
 }
 
 function fit(chosen) {
@@ -70,9 +90,16 @@ function pan(dx, dy) {
   draw()
 }
 
-function highlight(isWanted) {
-  const found = points.filter((point) => point.link.classList.toggle("found", isWanted(point)))
-  fit(found.length ? found.flatMap((point) => [point, ...point.neighbours]) : points)
+function highlight() {
+  const text = find.value.trim().toLowerCase()
+  for (const point of points) {
+    point.isFound = text ? `${point.title}\n${point.id}`.toLowerCase().includes(text) : point.id === svg.dataset.focus
+    point.link.classList.toggle("found", point.isFound)
+  }
+  const found = points.filter((point) => point.isFound)
+  svg.classList.toggle("finding", Boolean(text))
+  document.querySelector("#count").textContent = text && `${found.length} of ${points.length} found`
+  return found.length ? found.flatMap((point) => [point, ...point.neighbours]) : points
 }
 
 let dragged = 0
@@ -99,7 +126,13 @@ for (const button of document.querySelectorAll("[data-zoom]")) {
   button.addEventListener("click", () => zoom(Number(button.dataset.zoom)))
 }
 document.querySelector("#fit").addEventListener("click", () => fit(points))
-document.querySelector("#find").addEventListener("input", ({ target: { value } }) => {
-  highlight((point) => Boolean(value) && point.title.toLowerCase().includes(value.toLowerCase()))
-})
-highlight((point) => point.id === svg.dataset.focus)
+find.addEventListener("input", () => fit(highlight()))
+document.addEventListener("click", save)
+window.addEventListener("beforeunload", save)
+
+const kept = history.state
+find.value = kept?.find ?? ""
+const chosen = highlight()
+Object.assign(view, kept?.view)
+if (kept) draw()
+else fit(chosen)

@@ -2,9 +2,8 @@
 const form = document.querySelector("#search")
 let pending
 
-async function refresh() {
-  const filled = [...new FormData(form)].filter(([, value]) => value)
-  const url = filled.length ? `/?${new URLSearchParams(filled)}` : "/"
+// The address always says what is shown, so Back and reload bring the same page, at the same height.
+async function show(url) {
   history.replaceState(null, "", url)
   pending?.abort()
   pending = new AbortController()
@@ -19,7 +18,18 @@ async function refresh() {
   }
 }
 
-form?.addEventListener("input", refresh)
+form?.addEventListener("input", () => {
+  const filled = [...new FormData(form)].filter(([, value]) => value)
+  show(filled.length ? `/?${new URLSearchParams(filled)}` : "/")
+})
+document.addEventListener("click", (event) => {
+  if (!event.target.matches("a.more")) return
+  event.preventDefault()
+  show(event.target.href)
+})
+// Unlike `autofocus`, this leaves a restored page where it was.
+form?.elements.q.focus({ preventScroll: true })
+form?.elements.q.setSelectionRange(9999, 9999)
 
 document.addEventListener("keydown", (event) => {
   const field = document.querySelector("input[type=search]")

@@ -1,0 +1,87 @@
+"""A body as plain text, for wherever Markdown cannot be rendered."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from repomem.base.text import one_line
+from repomem.entries import parser
+
+SNIPPET_LENGTH = 200
+
+ELEMENTS = frozenset(
+    """
+    a abbr b bdo blockquote br caption center cite code col colgroup dd del details dfn div dl dt em
+    figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q rp rt ruby s
+    samp small source span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul
+    var wbr
+    """.split()  # noqa: SIM905 (a list of 60 quoted words reads worse)
+)
+TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z][^\s<>/]*)([^<>]*)>", re.DOTALL)
+_NEED_NO_END = ("br", "col", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr")
+_BLOCKS = ("Paragraph", "Item", "TableRow", "TableHead", "CodeBlock", "HtmlBlock")
+_ALERT = re.compile(r"^\[![A-Z]+\]")
+_LABEL = re.compile(r"(?i)\W*(?:date|status|changelog|authors?|deciders|tags)\b")
+
+
+class Block(NamedTuple):
+    text: str
+    is_prose: bool
+    """As opposed to a heading, a table's row, code, or a record's date and status."""
+
+
+def is_markup(tag: re.Match[str], lowered_body: str) -> bool:
+    """Whether a match of `TAG` is HTML, and not text like `List<String>` or `<your-name>`."""
+    if not tag[2]:
+        return True
+    name = tag[2].lower()
+    is_whole = tag[1] or "=" in tag[3] or name in _NEED_NO_END or f"</{name}>" in lowered_body
+    return name in ELEMENTS and bool(is_whole)
+
+
+def blocks(body: str) -> Iterator[Block]:
+    text, heading = "", ""
+    for event, _ in parser.events(body):
+        match event:
+            case {"Text": words} | {"Code": words}:
+                text += words
+            case {"End": "TableCell"}:
+                text += " · "
+            case {"End": {"Heading": _}}:
+                yield Block(heading := " ".join(text.split()), is_prose=False)
+                text = ""
+            case {"End": str(kind)} | {"Start": {"List": _} as kind} if _ends_a_block(kind):
+                text = _without_tags(text, body) if kind == "HtmlBlock" else text
+                if text := " ".join(_ALERT.sub("", text).split()).strip(" ·"):
+                    is_prose = kind not in ("TableRow", "TableHead", "CodeBlock")
+                    yield Block(text, is_prose and not any(map(_LABEL.match, (heading, text))))
+                text = ""
+            case {"InlineHtml": html}:
+                text += _without_tags(html, body)
+            case {"Html": html}:
+                text += html
+            case {"InlineMath": formula} | {"DisplayMath": formula}:
+                text += f"${formula}$"
+            case "SoftBreak" | "HardBreak":
+                text += " "
+
+
+def _ends_a_block(kind: object) -> bool:
+    return isinstance(kind, dict) or kind in _BLOCKS
+
+
+def _without_tags(html: str, body: str) -> str:
+    def text(tag: re.Match[str]) -> str:
+        return " " * (tag[2] in _NEED_NO_END) if is_markup(tag, body.lower()) else tag[0]
+
+    return TAG.sub(text, html)
+
+
+def opening(body: str, length: int = SNIPPET_LENGTH) -> str:
+    """Imported records open with tables and labels. A sentence says more."""
+    prose, others = "", ""
+    for text, is_prose in blocks(body):
+        prose, others = (f"{prose} {text}", others) if is_prose else (prose, f"{others} {text}")
+        if len(prose) > length:
+            break
+    return one_line(prose or others, length)

@@ -1,0 +1,100 @@
+"""The page of one entry or document, and the files that it shows or links to."""
+
+from contextlib import suppress
+from typing import Any
+
+from repomem.base import globs
+from repomem.base.text import decode
+from repomem.entries import links
+from repomem.entries.model import MAX_ENTRY_BYTES, Entry, Record
+from repomem.errors import NotFoundError, RefusedError
+from repomem.formats import documents
+from repomem.lint.checks import debt, demand
+from repomem.lint.checks.change import Verdict
+from repomem.lint.claims.present import Present
+from repomem.queries import by_id, dossier, embeds, log, warnings
+from repomem.repo import git, trees
+from repomem.store import selection
+from repomem.store.view import View
+from repomem.web import flags, markup, urls
+
+_FILES_SHOWN = 30
+_LARGEST_IMAGE = 20 << 20
+
+
+def entry(view: View, asked: dict[str, str]) -> dict[str, Any]:
+    fields = by_id.get(view, asked["id"], None, "raw", None)
+    record = view.find(asked["id"])
+    found = record.entry
+    assert found
+    stale, life = warnings.findings(view, record), None
+    file = decode(view.location.read(record.path, MAX_ENTRY_BYTES) or b"", "replace")
+    body = flags.planted(_body(view, record), file, stale)
+    with suppress(git.GitError):
+        life = log.log(view, found.id)
+    files = []
+    if patterns := globs.patterns_of(found.related_paths):
+        files = sorted(globs.FileSet(trees.paths_in(view.location, "")).matching(patterns))
+    amending = [
+        view.find(r.id) for r in view.relations() if found.id in (r.amends, r.amends and r.id)
+    ]
+    return {
+        "entry": fields,
+        "is_document": record.is_document,
+        "extra": found.extra,
+        "body": flags.shown(markup.render(view, found, body), stale),
+        "stale": stale,
+        "notes": fields["warnings"][len(warnings.describe(stale)) :],
+        "checks": _checks(view, record),
+        "amendments": dossier.of_each(view, amending) if amending else [],
+        "backlinks": by_id.backlinks(view, found),
+        "files": files[:_FILES_SHOWN],
+        "more_files": len(files[_FILES_SHOWN:]),
+        "life": life,
+    }
+
+
+def _body(view: View, record: Record) -> str:
+    assert record.entry
+    with suppress(RefusedError):
+        return record.entry.body if record.is_document else embeds.expand(view, record.entry)
+    return record.entry.body
+
+
+def _checks(view: View, record: Record) -> list[dict[str, Any]]:
+    """Each with what it finds today, if it is about the content of files."""
+    if not record.checks:
+        return []
+    present = Present(trees.current(view.location))
+    debts = debt.count(view, present, demand.of([record]), Verdict())
+    by_line = {one.demand.check.line: one for one in debts}
+    return [{"check": check, "debt": by_line.get(check.line)} for check in record.checks]
+
+
+def file(view: View, asked: dict[str, str]) -> dict[str, Any]:
+    page = _linked_page(view, asked["path"])
+    return {"file": page, "body": markup.render(view, page, page.body)}
+
+
+def _linked_page(view: View, path: str) -> Entry:
+    """Only a page that some entry links to, so that this is no way to read the repository."""
+    is_linked = path.endswith(".md") and selection.linking_to(view, path)
+    data = view.location.read(path, MAX_ENTRY_BYTES + 1) if is_linked else None
+    if data is None or not (page := documents.read(path, data, "").entry):
+        raise NotFoundError(f"`{path}` is not a page that an entry links to")
+    return page
+
+
+def image(view: View, path: str, host: str) -> tuple[bytes, str]:
+    """Likewise, only an image that some entry shows, or the page at the path `host`."""
+    media_type = urls.image_type(path)
+    is_shown = media_type and (selection.linking_to(view, path) or path in _targets(view, host))
+    if not media_type or not is_shown or (data := view.location.read(path, _LARGEST_IMAGE)) is None:
+        raise NotFoundError("there is no such image")
+    return data, media_type
+
+
+def _targets(view: View, host: str) -> set[str]:
+    served = [_body(view, record) for record in view.at([host]) if record.entry]
+    body = served[0] if served else _linked_page(view, host).body
+    return {links.resolve(link.target, host)[0] for link in links.with_html(body)}
