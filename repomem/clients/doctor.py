@@ -87,7 +87,8 @@ def _checks(location: Location) -> Iterator[Check]:
         except RepomemError as error:
             yield _check("entries", "cannot be checked", str(error))
         else:
-            detail = f"{plural(report.checked, 'entry')}, {plural(len(report.findings), 'finding')}"
+            entries = report.checked - report.documents
+            detail = f"{plural(entries, 'entry')}, {plural(len(report.findings), 'finding')}"
             yield _check("entries", detail, "" if report.ok else "run `repomem validate`")
     with closing(Store(location)) as store:
         sample = store.run(_governed_file)

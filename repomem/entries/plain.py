@@ -84,4 +84,10 @@ def opening(body: str, length: int = SNIPPET_LENGTH) -> str:
         prose, others = (f"{prose} {text}", others) if is_prose else (prose, f"{others} {text}")
         if len(prose) > length:
             break
-    return one_line(prose or others, length)
+    return shortened(prose or others, length)
+
+
+def shortened(text: str, length: int) -> str:
+    """On one line, and cut after a word if the script has spaces."""
+    line = one_line(text, length)
+    return re.sub(r"[,;:]? \S{0,20}…$", "…", line) if line != one_line(text, length + 1) else line

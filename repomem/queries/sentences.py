@@ -22,6 +22,11 @@ _NEGATES_WHAT_FOLLOWS = re.compile(
 )
 _NEGATES_IT_ALL = re.compile(r"\b(?:is|are) (?:forbidden|banned|prohibited|disallowed)\b")
 _NUMBER = re.compile(r"(?<![\w#./-])v?(\d+(?:[.,]\d+)*)(?![\d/-])")
+# Records cite other pages, tickets and days without disagreeing.
+_REFERENCE = re.compile(
+    r"(?i)\bhttps?://\S+|\S{0,80}#\d+|\b(?:adr|rfc)[ -]?\d+|\b\d{1,4}([-/.])\d\d?\1\d{4}\b"
+    r"|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b"
+)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _EMPHASIS = frozenset(
     """
@@ -109,6 +114,7 @@ def _blocks(markdown: str) -> Iterator[str]:
 
 
 def _clause(sentence: str, text: str) -> _Clause:
+    text = _REFERENCE.sub(" ", text)
     numbers = {number.replace(",", "") for number in _NUMBER.findall(text)}
     text, is_banned = _NEGATES_IT_ALL.subn("", _NUMBER.sub(" ", text))
     every = words.split(text)

@@ -41,7 +41,10 @@ def status(view: View) -> Status:
         "statuses": dict(Counter(statuses.values()).most_common()),
         "drafts": [entry.id for entry in entries if statuses[entry.path] == "draft"],
         "uncommitted": [],
-        "stale": [{"id": entry_id, "warnings": found} for entry_id, found in stale.items()],
+        "stale": [
+            {"id": entry_id, "warnings": list(dict.fromkeys(found))}
+            for entry_id, found in stale.items()
+        ],
         "churn": [],
         "uncovered": [],
         "checks": debts,

@@ -13,7 +13,7 @@ from repomem.base import secrets
 from repomem.findings import Finding
 
 _FIRST = 0xF0000
-_FLAG = Markup('<a class="flag" href="#warning-{}" title="{}">out of date</a>')
+_FLAG = Markup('<span class="flag" title="{}">out of date</span>')
 
 
 def planted(body: str, file: str, findings: Sequence[Finding]) -> str:
@@ -36,6 +36,6 @@ def shown(html: Markup, findings: Sequence[Finding]) -> Markup:
     def flag(found: re.Match[str]) -> str:
         if not found[1] or (number := ord(found[1]) - _FIRST) >= len(findings):
             return found[0]
-        return _FLAG.format(number + 1, findings[number].message)
+        return _FLAG.format(findings[number].message)
 
     return Markup(re.sub("<[^>]*>|([\U000f0000-\U000ffffd])", flag, html))

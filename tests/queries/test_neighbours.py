@@ -35,6 +35,9 @@ def test_sentences_that_differ_in_a_value_or_a_negation(one, other):
         ("Indent with two spaces.", "Indent with 2 spaces."),
         (f"{ALWAYS} {NEVER}", f"{ALWAYS} {NEVER}"),
         (ALWAYS, f"```\n{NEVER}\n```"),
+        ("Built in https://a.example/pull/1.", "Built in https://a.example/pull/2."),
+        ("2023/2/17: Initial draft", "2023/2/14: Initial draft"),
+        ("This follows ADR-7, see app#12.", "This follows ADR-9, see app#12."),
         (ALWAYS, "Should we never retry a failed payment?"),
     ],
 )

@@ -103,8 +103,8 @@ def test_a_documents_stale_lines_are_marked_in_place(repo, client):
     (repo.path / "src/old.py").unlink()
     assert "no longer exists" in client.get("/").text
     html = client.get("/entry/file:AGENTS.md").text
-    assert '<code>src/old.py</code><a class="flag" href="#warning-1"' in html
-    assert 'cat src/old.py<a class="flag" href="#warning-2"' in html
+    assert '<code>src/old.py</code><span class="flag" title="`src/old.py` no' in html
+    assert 'cat src/old.py<span class="flag"' in html
 
 
 def test_checks_are_shown_with_their_debt_and_waivers(repo, client):

@@ -86,7 +86,7 @@ def test_in_a_browser(site, page):
     page.get_by_role("link", name="src/db/pool.py", exact=True).click()
     expect(page.locator("#governing a.hit")).to_have_text(["Small <b>pools</b>"])
     page.get_by_text("Review queue").click()
-    expect(page.locator("a.hit")).to_have_text(["Small <b>pools</b>", "Retries"])
+    expect(page.locator("a.hit")).to_have_text(["Retries", "Small <b>pools</b>"])
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     assert [url for url in requested if not url.startswith(site)] == []

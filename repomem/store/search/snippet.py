@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from repomem.base.text import one_line
 from repomem.entries import plain
 from repomem.store.search.words import with_signs
 
@@ -34,7 +33,7 @@ def snippet(markdown: str, terms: Iterable[str], length: int = plain.SNIPPET_LEN
     ends = re.finditer(r"(?<!\b\w\.\w)[.!?] |[\n。]", text[:best])
     start = max((end.end() for end in ends), default=0)
     if best - start <= length // 2:
-        return one_line(text[start : start + length * 2], length)
+        return plain.shortened(text[start : start + length * 2], length)
     opening = text[start : start + _LEAD].rsplit(" ", 1)[0]
     resumed = text.find(" ", best - _LEAD, best) + 1 or best - _LEAD
-    return one_line(f"{opening} … {text[resumed : resumed + length]}", length)
+    return plain.shortened(f"{opening} … {text[resumed : resumed + length]}", length)
