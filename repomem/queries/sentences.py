@@ -65,13 +65,13 @@ def _differ(one: _Clause, other: _Clause) -> bool:
     shared = set(one.stems) & set(other.stems)
     fewer, more = sorted(len(set(clause.stems)) for clause in (one, other))
     is_same_topic = len(shared) >= 0.75 * fewer and len(shared) >= 0.5 * more
-    if one.limits != other.limits:
+    if one.limits != other.limits or len(shared) < min(2, more):
         return False
     if (one.negated or other.negated) and not one.negated & other.negated:
         negations = [clause.negated for clause in (one, other) if clause.negated]
         return is_same_topic and all(2 * len(n & shared) >= len(n) for n in negations)
     if one.numbers - other.numbers and other.numbers - one.numbers:
-        return is_same_topic and (len(shared) > 1 or more == 1)
+        return is_same_topic
     return not one.negated and _swaps_one_word(one.stems, other.stems)
 
 
