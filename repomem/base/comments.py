@@ -49,8 +49,9 @@ def _pieces(name: str, text: str) -> Iterator[_Piece]:
     script = _INTERPRETER.match(text)
     lexer = _lexer(name, script[1] if script else "")
     if pattern := _WITHOUT_LEXER.get(lexer.name) if lexer else _COMMENT_LINE:
-        return ((*found.span(), True) for found in re.finditer(pattern, text))
-    return _lexed(lexer, text)
+        yield from ((*found.span(), True) for found in re.finditer(pattern, text))
+    else:
+        yield from _lexed(lexer, text)
 
 
 def _lexed(lexer: Any, text: str) -> Iterator[_Piece]:

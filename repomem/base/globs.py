@@ -6,9 +6,10 @@ candidates, and pathspec decides.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -175,41 +176,88 @@ def _anchors_of_last_segment(path: str) -> tuple[str, ...]:
     return f"/{path}/", name, f"*.{name.rpartition('.')[2]}"
 
 
-def _anchors_of_folder(folder: str) -> frozenset[str]:
-    parents = accumulate(folder.split("/"), "{}/{}".format) if folder else ()
-    return frozenset(["", *(key for parent in parents for key in _anchors_of_last_segment(parent))])
+def anchors_of(paths: Iterable[str]) -> set[str]:
+    """Every anchor that a pattern could have, and match one of the paths."""
+    paths = list(paths)
+    folders = {path.rpartition("/")[0] for path in paths}
+    above = {
+        p for folder in folders if folder for p in accumulate(folder.split("/"), "{}/{}".format)
+    }
+    return {key for path in (*above, *paths) for key in ("", *_anchors_of_last_segment(path))}
 
 
 class FileSet:
-    """Paths, indexed so that many globs can each be tried on a few of them."""
+    """Paths in order, so that many globs can each be tried on a few of them."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self.by_anchor: dict[str, list[str]] = defaultdict(list)
-        by_folder = defaultdict(list)
-        for path in paths:
-            by_folder[path.rpartition("/")[0]].append(path)
-        for folder, files in by_folder.items():
-            shared = _anchors_of_folder(folder)
-            for key in shared:
-                self.by_anchor[key] += files
-            for path in files:
-                for key in _anchors_of_last_segment(path):
-                    if key not in shared:
-                        self.by_anchor[key].append(path)
+        self.paths = sorted(dict.fromkeys(paths))
+
+    def _range(self, prefix: str) -> slice:
+        return slice(
+            bisect_left(self.paths, prefix), bisect_left(self.paths, f"{prefix}\U0010ffff")
+        )
+
+    def _is_file(self, path: str) -> bool:
+        at = bisect_left(self.paths, path)
+        return self.paths[at : at + 1] == [path]
+
+    def has(self, path: str) -> bool:
+        """Whether there is a file or a folder at this path."""
+        return self._is_file(path) or (found := self._range(f"{path}/")).start < found.stop
+
+    def at(self, path: str) -> list[str]:
+        """The file at this path, or all that the folder holds."""
+        return [path] * self._is_file(path) + self.paths[self._range(f"{path}/")]
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """The paths of the files and of the folders that have each name."""
+        found = defaultdict(list)
+        level = self.paths
+        seen: set[str] = set()
+        while level:
+            parts = [path.rpartition("/") for path in level]
+            for path, (_, _, name) in zip(level, parts, strict=True):
+                found[name].append(path)
+            level = sorted({folder for folder, _, _ in parts if folder} - seen)
+            seen.update(level)
+        return dict(found)
+
+    def ending_in(self, path: str) -> list[str]:
+        """The files and folders whose path ends so, as `src/db/pool.py` does in `db/pool.py`."""
+        namesakes = self.by_name.get(path.rpartition("/")[2], ())
+        return [place for place in namesakes if place == path or place.endswith(f"/{path}")]
 
     def matching(self, patterns: tuple[str, ...]) -> Iterator[str]:
-        anchors = dict.fromkeys(anchor(p) for p in patterns if not p.startswith("!"))
-        candidates = [paths for key in anchors if (paths := self.by_anchor.get(key))]
-        if len(candidates) > 1:
-            candidates = [list(dict.fromkeys(path for paths in candidates for path in paths))]
-        return matching(patterns, candidates[0]) if candidates else iter(())
+        if len(patterns) == 1 and (plain := self._plainly_matching(patterns[0])) is not None:
+            return iter(plain)
+        including = (pattern for pattern in patterns if not pattern.startswith("!"))
+        candidates = dict.fromkeys(path for p in including for path in self._candidates(p))
+        return matching(patterns, candidates) if candidates else iter(())
 
     def has_match(self, patterns: tuple[str, ...]) -> bool:
-        """Most globs are a plain path or `folder/**`. For those, the index alone is the answer."""
-        if len(patterns) == 1 and (key := anchor(patterns[0])).startswith("/"):
-            written = "/" + patterns[0].lstrip("/")
-            if written + "/" == key:
-                return key in self.by_anchor
-            if written in (key, key + "**"):
-                return any(path != key[1:-1] for path in self.by_anchor.get(key, ()))
         return any(self.matching(patterns))
+
+    def _plainly_matching(self, pattern: str) -> list[str] | None:
+        """Most globs are a plain path or `folder/**`. Those need not be compiled."""
+        key, written = anchor(pattern), "/" + pattern.lstrip("/")
+        if not key.startswith("/") or pattern.startswith("!"):
+            return None
+        if written + "/" == key:
+            return self.at(key[1:-1])
+        return self.paths[self._range(key[1:])] if written in (key, key + "**") else None
+
+    def _candidates(self, pattern: str) -> list[str]:
+        key, paths = anchor(pattern), self.paths
+        if key.startswith("/"):
+            paths = self.at(key[1:-1])
+        elif key and not key.startswith("*"):
+            paths = [path for place in self.by_name.get(key, ()) for path in self.at(place)]
+        # Looking for its literal parts is far quicker than matching.
+        for part in () if re.search(r"[\[\\]", pattern) else _literal_parts(pattern):
+            paths = paths if part in key.split("/") else [path for path in paths if part in path]
+        return paths
+
+
+def _literal_parts(pattern: str) -> list[str]:
+    return sorted(re.findall(r"[^*?/]+", pattern), key=len, reverse=True)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import yaml
-
 Value = str | Sequence[str] | Sequence[Mapping[str, Any]]
 
 _PLAIN = r"[^\W\d_][\w ./()+'-]*(?<! )|\d{4}-\d\d-\d\d"
@@ -19,6 +17,8 @@ def scalar(text: str, style: str = "") -> str:
         return "'" + text.replace("'", "''") + "'"
     if style != '"' and re.fullmatch(_PLAIN, text) and text.lower() not in _KEYWORDS:
         return text
+    import yaml  # Slow to import, and few values need quotes.
+
     quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=1 << 30)
     return re.sub(r"\\\\|\\U(\w{8})", _as_it_is, quoted.rstrip("\n"))
 

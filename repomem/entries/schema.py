@@ -5,11 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, FormatChecker, validators
-from referencing import Registry, Resource
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
-
 from repomem.base import schemas
 from repomem.base.schemas import Violation
 from repomem.base.text import one_line
@@ -27,7 +22,12 @@ def violations(values: dict[str, Any]) -> list[Violation]:
 
 
 @cache
-def _validator() -> Draft202012Validator:
+def _validator() -> Any:
+    from jsonschema import (  # Slow, and documents have no schema.
+        Draft202012Validator,
+        FormatChecker,
+    )
+
     return Draft202012Validator(schemas.load("entry"), format_checker=FormatChecker(["date"]))
 
 
@@ -44,6 +44,8 @@ def _date_violation(name: str, text: str) -> Violation:
 def team_violations(values: dict[str, Any], team: Mapping[str, Any]) -> Iterator[Violation]:
     if not team:
         return
+    from referencing.exceptions import Unresolvable
+
     try:
         errors = _team_validator(json.dumps(team)).iter_errors(values)
         found = dict.fromkeys(v for e in errors for v in schemas.explain(e, "field"))
@@ -56,6 +58,10 @@ def team_violations(values: dict[str, Any], team: Mapping[str, Any]) -> Iterator
 
 @lru_cache(maxsize=4)
 def _team_validator(encoded: str) -> Any:
+    from jsonschema import Draft202012Validator, FormatChecker, validators
+    from referencing import Registry, Resource
+    from referencing.jsonschema import DRAFT202012
+
     schemas = {f"file:///{path}": schema for path, schema in json.loads(encoded).items()}
     # A registry that cannot retrieve keeps jsonschema from fetching anything.
     registry: Registry[Any] = Registry().with_resources(

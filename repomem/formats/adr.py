@@ -98,7 +98,7 @@ def _parts(source: Source) -> tuple[str, str, Labels]:
 def _title(source: Source, heading: str, labels: Labels) -> str:
     labelled = labels.get(words.TITLE).partition("\n")[0]
     for title in source.text("title"), heading, labelled:
-        bare = _NUMBER.sub("", title).strip()
+        bare = _NUMBER.sub("", title[:1000]).strip()
         if bare and not re.fullmatch(rf"(?i){_RECORD}|\d+", bare):
             return bare
     name = re.sub(r"(?i)^(?:adr\W?)?[\d ]+(?=\D)", "", source.name_as_title())

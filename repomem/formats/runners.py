@@ -7,8 +7,6 @@ import tomllib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from repomem.entries import nodes
-
 
 class Tasks(NamedTuple):
     names: set[str]
@@ -33,7 +31,7 @@ class Runner(NamedTuple):
         """None if the file cannot be understood."""
         try:
             return self.parse(path, text)
-        except (ValueError, TypeError, AttributeError, RecursionError, nodes.ReadError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             return None
 
 
@@ -61,7 +59,12 @@ def _with_aliases(tasks: dict[str, Any], key: str) -> set[str]:
 
 
 def _task(_path: str, text: str) -> Tasks:
-    data = nodes.compose(text).data()
+    from repomem.entries import nodes  # It loads YAML, which few projects need here.
+
+    try:
+        data = nodes.compose(text).data()
+    except nodes.ReadError as error:
+        raise ValueError(error) from None
     included = (data.get("includes") or {}).values()
     paths = (one if isinstance(one, str) else str(one.get("taskfile", "")) for one in included)
     return Tasks(_with_aliases(data.get("tasks") or {}, "aliases"), tuple(paths))

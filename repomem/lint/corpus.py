@@ -1,8 +1,9 @@
 """What the rules look at: the records of the work tree, the index or a commit."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from repomem.base import globs
@@ -48,6 +49,8 @@ class Corpus:
     """By rule id or option, why it could not run in full. Rules add to this."""
     stalled: list[Finding] = field(default_factory=list)
     """The checks that have run out of time so far."""
+    work_tree: trees.WorkTree | None = None
+    """Shared by all that is made from this corpus, so that git is asked once."""
     libraries: Sequence[Library] = ()
     """Those that are checked beside the repository's own memory folder."""
     used_ignores: dict[str, set[tuple[str, Mention | None]]] = field(default_factory=dict)
@@ -78,7 +81,7 @@ class Corpus:
     def present(self) -> "Present":
         from repomem.lint.claims.present import Present
 
-        return Present(self.tree or trees.current(self.view.location))
+        return Present(self.tree or (self.work_tree or trees.WorkTree(self.view.location)).tree)
 
     def read(self, path: str) -> bytes | None:
         limit = MAX_ENTRY_BYTES + 1
@@ -130,7 +133,7 @@ class Corpus:
         """Several rules share one survey, so that git is asked once."""
         subjects = [record for record in self.live if self.covers(record.path)]
         subjects += [r for r in self.files if r.is_document and r.status != "deprecated"]
-        scope = survey.Scope(self.tree, self.bases, self.tip, self.unsaved)
+        scope = survey.Scope(self.tree, self.bases, self.tip, self.unsaved, self.work_tree)
         findings, skipped = survey.survey(self.view, subjects, scope)
         self.skipped.update(skipped)
         return [finding for finding in findings if finding.path not in self.unreported]
@@ -209,7 +212,8 @@ def empty(view: View, *, staged: bool, base: str | None) -> Corpus:
     if settings.problem:
         raise UsageError(f"cannot use {location.label(location.config_file)}: {settings.problem}")
     target = bases.target(location, base, staged=staged)
-    return Corpus(view, settings, [], index, target.base, target.tip, skipped=dict(target.skipped))
+    corpus = Corpus(view, settings, [], index, target.base, target.tip)
+    return replace(corpus, skipped=dict(target.skipped), work_tree=trees.WorkTree(location))
 
 
 def load(
@@ -234,18 +238,42 @@ def load(
 
 
 def _with_documents(corpus: Corpus) -> Corpus:
-    from repomem.formats import documents
-
-    assert corpus.config.documents
     found = corpus.view.records(DOCUMENTS)
+    served, unreported = _chosen_documents(corpus)
     if index := corpus.tree:
-        paths = documents.served(index.versions, corpus.read, corpus.config)
-        same = [r for r in found if r.path in paths and r.digest == index.versions[r.path]]
-        found = same + documents_in(index, set(paths).difference(r.path for r in same))
-    # A decision record says what held on its day, so it is checked only where the config names it.
-    dated = set(documents.decisions(corpus.present.tree.versions, corpus.read))
-    named = globs.matching(globs.patterns_of(corpus.config.documents.include), dated)
-    return replace(with_documents(corpus, found), unreported=dated - set(named))
+        same = [r for r in found if r.path in served and r.digest == index.versions[r.path]]
+        found = same + documents_in(index, served.difference(r.path for r in same))
+    return replace(with_documents(corpus, found), unreported=unreported)
+
+
+def _chosen_documents(corpus: Corpus) -> tuple[set[str], set[str]]:
+    """The tree's documents, and those that are not to be reported.
+
+    They stay the same until a file comes or goes, or one changes that was read to choose them.
+    """
+    versions, settings = corpus.present.tree.versions, corpus.config.documents
+    assert settings
+    name = f"documents of the {'index' if corpus.tree else 'work tree'}"
+    key = f"{zlib.crc32(git.encode(chr(0).join(versions)))} {settings!a}"
+    memo = corpus.view.recall(name)
+    if not memo or memo["key"] != key or any(versions.get(p) != v for p, v in memo["read"].items()):
+        from repomem.formats import documents
+
+        memo = {"key": key, "read": {}}
+
+        @cache
+        def read(path: str) -> bytes | None:
+            memo["read"][path] = versions.get(path)
+            return corpus.read(path)
+
+        # A decision record says what held on its day, so it is checked only if the config names it.
+        dated = set(documents.decisions(versions, read))
+        memo["dated"] = [
+            *dated.difference(globs.matching(globs.patterns_of(settings.include), dated))
+        ]
+        memo["served"] = documents.served(versions, read, corpus.config) if corpus.tree else []
+        corpus.view.remember(name, memo)
+    return set(memo["served"]), set(memo["dated"])
 
 
 def with_documents(corpus: Corpus, found: list[Record]) -> Corpus:
@@ -256,9 +284,10 @@ def with_documents(corpus: Corpus, found: list[Record]) -> Corpus:
 
 
 def documents_in(tree: Tree, paths: Iterable[str]) -> list[Record]:
+    if not (real := [path for path in paths if not (tree.repo / path).is_symlink()]):
+        return []
     from repomem.formats import documents
 
-    real = (path for path in paths if not (tree.repo / path).is_symlink())
     return [
         documents.read(p, data, blob_id(data)) for p, data in tree.read(real, MAX_ENTRY_BYTES + 1)
     ]
@@ -271,7 +300,8 @@ def config_in(view: View, tree: Tree) -> Config:
 def records_in(corpus: Corpus, tree: Tree, cached: list[Record]) -> list[Record]:
     """The memory folder as git holds it. Only what differs from the cached records is parsed."""
     location = corpus.view.location
-    paths = set(filter(corpus.covers, tree.versions))
+    prefixes = (location.prefix, *(library.prefix for library in corpus.libraries))
+    paths = {path for path in tree.versions if path.startswith(prefixes) and corpus.covers(path)}
 
     def is_same(record: Record) -> bool:
         # Git holds a symlink as the name of its target, which is no entry.

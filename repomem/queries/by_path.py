@@ -43,7 +43,7 @@ def expand(view: View, paths: Iterable[str]) -> globs.FileSet:
 
 def governing(view: View, files: globs.FileSet, where: Filter) -> list[int]:
     """The entries' own files: accepted first, then by priority, narrower glob, and newer."""
-    candidates = selection.by_anchor(view, list(files.by_anchor), where)
+    candidates = selection.by_anchor(view, list(globs.anchors_of(files.paths)), where)
 
     @cache
     def narrowness(encoded: str, is_adr: bool) -> tuple[int, int] | None:

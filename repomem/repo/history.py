@@ -122,7 +122,7 @@ def first_added(repo: Path, paths: list[str]) -> dict[str, str]:
 
 
 def uncommitted(before: Tree, after: Tree) -> Commit:
-    paths = sorted({path for path, _ in before.versions.items() ^ after.versions.items()})
+    paths = sorted(after.differences(before.versions))
     changes = [Change(path, before.versions.get(path), after.versions.get(path)) for path in paths]
     return Commit("", "", "", "", changes)
 

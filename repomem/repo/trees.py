@@ -6,8 +6,10 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from repomem.base.globs import FileSet
 from repomem.base.text import blob_id
 from repomem.repo import git
 from repomem.repo.location import Location, read_inside
@@ -34,7 +36,20 @@ class Tree:
     unsaved: Mapping[str, bytes] = field(default_factory=dict)
     """By version, content that is only about to be written."""
 
+    @cached_property
+    def files(self) -> FileSet:
+        return FileSet(self.versions)
+
+    def differences(self, other: Mapping[str, str]) -> set[str]:
+        """The paths at which the `versions` of another tree are not as these."""
+        changed = {path for path, version in self.versions.items() if other.get(path) != version}
+        added = sum(path not in other for path in changed)
+        is_any_gone = len(other) + added > len(self.versions)
+        return changed | (other.keys() - self.versions.keys()) if is_any_gone else changed
+
     def with_unsaved(self, files: Mapping[str, bytes]) -> "Tree":
+        if not files:
+            return self
         versions = {path: f"unsaved:{blob_id(data)}" for path, data in files.items()}
         unsaved = {versions[path]: data for path, data in files.items()}
         return Tree(self.repo, self.versions | versions, unsaved)
@@ -80,7 +95,9 @@ def _is_readable_file(file: Path) -> bool:
     return not file.is_symlink() and file.is_file() and os.access(file, os.R_OK)
 
 
+@lru_cache(maxsize=2)  # One call asks for HEAD and its base several times.
 def of_commit(repo: Path, commit: str) -> Tree:
+    """`commit` must be an id, since what a name stands for changes."""
     return Tree(repo, _versions(git.fields(repo, "ls-tree", "-r", "-z", commit), blob_column=2))
 
 
@@ -112,12 +129,28 @@ def of_work_tree(location: Location, changed: list[tuple[str, str]]) -> Tree:
     return Tree(repo, versions | stamps(repo, paths))
 
 
+class WorkTree:
+    """The work tree at one moment, for which git is asked only once, and only if need be."""
+
+    def __init__(self, location: Location) -> None:
+        self._location = location
+
+    @cached_property
+    def status(self) -> list[tuple[str, str]]:
+        return status(self._location.repo)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Without a working git, whatever is on disk."""
+        repo = self._location.repo
+        if self._location.git_dir:
+            with suppress(git.GitError):
+                return of_work_tree(self._location, self.status)
+        return Tree(repo, stamps(repo, walk(repo)))
+
+
 def current(location: Location) -> Tree:
-    """The work tree, which without a working git is whatever is on disk."""
-    if location.git_dir:
-        with suppress(git.GitError):
-            return of_work_tree(location, status(location.repo))
-    return Tree(location.repo, stamps(location.repo, walk(location.repo)))
+    return WorkTree(location).tree
 
 
 def paths_in(location: Location, prefix: str) -> list[str]:
@@ -160,11 +193,14 @@ def status(repo: Path) -> list[tuple[str, str]]:
 
 
 def _versions(listing: list[str], blob_column: int) -> dict[str, str]:
-    versions = {}
-    for line in listing:
-        facts, _, path = line.partition("\t")
-        is_submodule = facts.startswith(SUBMODULE_MODE)
-        versions[path] = SUBMODULE if is_submodule else facts.split(" ")[blob_column]
+    """The columns before the tab are as wide in every line, except that of a submodule."""
+    files = [line for line in listing if not line.startswith(SUBMODULE_MODE)]
+    columns = files[0].partition("\t")[0].split(" ") if files else [""] * 3
+    start = sum(len(column) + 1 for column in columns[:blob_column])
+    blob, path = slice(start, start + len(columns[blob_column])), len(" ".join(columns)) + 1
+    versions = {line[path:]: line[blob] for line in files}
+    for line in set(listing).difference(files) if len(files) < len(listing) else ():
+        versions[line.partition("\t")[2]] = SUBMODULE
     return versions
 
 

@@ -1,11 +1,13 @@
 """The cached staleness findings of each file, so that git need not be asked again."""
 
 import json
+import os
 from typing import Literal, NamedTuple
 
 from repomem.entries.model import Record
 from repomem.findings import Finding
-from repomem.store import database, records
+from repomem.repo.location import Location, find_work_tree, is_partial_clone
+from repomem.store import database, records, scan
 from repomem.store.view import View
 
 Slot = Literal["work", "gate"]
@@ -67,3 +69,13 @@ def confirm(view: View, state: str, at: float) -> None:
     doubted = "TRUE" if view.location.changed_since(oldest or at) else "findings != '[]'"
     with database.transaction(view.db):
         view.db.execute(f"UPDATE stale SET at = ? WHERE {rows} AND {doubted}", (at, state))
+
+
+def reach(location: Location) -> int:
+    """Changes with what can be seen beside the tree: more history, or a submodule's files."""
+    assert location.common_dir
+    inner = filter(None, (find_work_tree(location.repo / path) for path in location.submodules))
+    files = [f"{git_dir}/index" for folder, git_dir in inner if folder != location.repo]
+    files += [f"{location.common_dir}/shallow"]
+    stamps = [scan.stamp(os.stat(file)) if os.path.exists(file) else 0 for file in files]
+    return hash((is_partial_clone(location.repo), *stamps))

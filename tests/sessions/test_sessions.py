@@ -312,7 +312,10 @@ def test_a_damaged_index_and_a_newer_note_are_kept_and_stop_nothing(repo, transc
         ".git/repomem-sessions/handoff-1.json", json.dumps({"format": 2, "time": NOW})
     )
     listing = repo.json("sessions", "list")
-    assert (ids(listing), listing["skipped"]) == (["s1"], {"unreadable_notes": 1})
+    assert (ids(listing), listing["skipped"]) == (
+        ["s1"],
+        {"unreadable_notes": 1, "damaged_stores": 1},
+    )
     repo.run("sessions", "prune", "--older-than", "0")
     assert newer.exists()
     assert len(list(newer.parent.glob("transcripts.damaged-*"))) == 1

@@ -18,6 +18,7 @@ from repomem.store.view import View
 
 _MEMO = "breach counts"
 _FIRST_WAIVERS = 20
+_FEW = 20
 
 
 class Debt(NamedTuple):
@@ -49,7 +50,7 @@ def count(view: View, present: Present, demands: list[Demand], verdict: Verdict)
         return []
     versions = present.tree.versions
     memo = view.recall(_MEMO) or {"versions": {}, "found": {}, "unread": {}}
-    changed = {path for path, _ in versions.items() ^ memo["versions"].items()}
+    changed = present.tree.differences(memo["versions"])
     verdict.unread |= {path: why for path, why in memo["unread"].items() if path not in changed}
     found: dict[str, dict[str, Any]] = {} if changed else dict(memo["found"])
     changed_files, waiting = globs.FileSet(changed & versions.keys()), defaultdict(list)
@@ -69,7 +70,8 @@ def count(view: View, present: Present, demands: list[Demand], verdict: Verdict)
             except PatternError as error:
                 verdict.stalled.append(demand.stalled(error))
                 del found[keys[demand]]
-    if changed or found.keys() != memo["found"].keys():
+    # A few files are read again sooner than this is written.
+    if len(changed) > _FEW or not found.keys() <= memo["found"].keys():
         view.remember(_MEMO, {"versions": versions, "found": found, "unread": verdict.unread})
     checked = globs.FileSet(verdict.unread)
     verdict.unread = {p: verdict.unread[p] for d in keys for p in checked.matching(d.patterns)}

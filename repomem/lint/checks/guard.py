@@ -21,7 +21,7 @@ class Write(NamedTuple):
 
 def of_writes(view: View, writes: Sequence[Write]) -> list[Finding]:
     """The violations that the writes would add."""
-    entries = selection.with_checks(view, globs.FileSet(write.path for write in writes).by_anchor)
+    entries = selection.with_checks(view, globs.anchors_of(write.path for write in writes))
     if not entries:
         return []
     verdict = Verdict()

@@ -15,7 +15,7 @@ from repomem.base.text import decode
 from repomem.entries import frontmatter, renames
 from repomem.entries.model import MAX_ENTRY_BYTES, Mention, Record
 from repomem.entries.nodes import ReadError
-from repomem.lint.claims.moves import pair_moves
+from repomem.lint.claims.moves import Arrivals
 from repomem.repo import history, trees
 from repomem.repo.history import Change, Commit, Versions
 from repomem.repo.trees import Tree
@@ -81,9 +81,12 @@ class FileHistory:
             (commit, c) for commit in earlier for c in commit.changes if c.path == origin and c.new
         ]
 
+    def lines(self, path: str) -> list[str]:
+        return self._lines.get(path, [])
+
     def written(self, path: str, claim: Mention) -> str:
         """The commit that brought a claim's line, through later edits. Empty if none has yet."""
-        if not (line := "".join(self._lines.get(path, [])[claim.line - 1 : claim.line]).strip()):
+        if not (line := "".join(self.lines(path)[claim.line - 1 : claim.line]).strip()):
             return ""
         word = "".join(re.findall(r"\w(?:[\w.-]*\w)?", claim.text)[-1:])
         *older, newer = self._texts[path]
@@ -153,7 +156,7 @@ def _last_verified(text: str) -> object:
 
 def _pair_renames(tree: Tree, commit: Commit, changes: list[Change]) -> Commit:
     """Git pairs renames only once they are committed."""
-    moves = pair_moves(tree, changes, [change for change in changes if change.new is None])
+    moves = Arrivals(tree, changes).pair([change for change in changes if change.new is None])
     origins = {move.to: origin for origin, move in moves.items()}
     return _with_renames(commit._replace(changes=changes), origins)
 

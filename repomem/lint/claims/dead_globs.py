@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from repomem.base import globs
 from repomem.base.text import one_line
@@ -19,6 +19,7 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
 
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
+    deleted = cache(lambda patterns: list(inspection.timeline.deleted.matching(patterns)))
     for claim in claims:
         glob = claim.mention.text
         held = bool(inspection.at_base and inspection.at_base.matches(glob))
@@ -32,12 +33,16 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         finding = claim.finding(
             "dead-glob", f"`{one_line(glob, 80)}` matches no file", hint, is_new=held
         )
-        yield _with_history(inspection, claim, finding) if inspection.baselines(claim) else finding
+        if inspection.baselines(claim):
+            finding = _with_history(inspection, claim, finding, deleted(globs.patterns_of([glob])))
+        yield finding
 
 
-def _with_history(inspection: Inspection, claim: Claim, finding: Finding) -> Finding:
+def _with_history(
+    inspection: Inspection, claim: Claim, finding: Finding, files: list[str]
+) -> Finding:
     patterns = globs.patterns_of([glob := claim.mention.text])
-    deleted = inspection.deleted_since(claim, inspection.timeline.deleted.matching(patterns))
+    deleted = inspection.deleted_since(claim, files)
     # A glob like `web/` matches at any depth, and is followed only where it named one place.
     folder = globs.anchor(patterns[0]).strip("/")
     is_one_place = all(f"{file}/".startswith(f"{folder}/") for file in deleted)

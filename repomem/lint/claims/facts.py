@@ -66,19 +66,18 @@ def presence(view: View, tree: Tree, kind: Kind, facts: set[str]) -> dict[str, P
     """How a tree holds each fact. Each answer is remembered with the file that proves it."""
     if not facts:
         return {}
-    versions = {path: version for path, version in tree.versions.items() if kind.reads(path)}
     memo = view.recall(kind.name) or {"versions": {}, "seen": {}}
     before: dict[str, Any] = memo["seen"]
-    changed = {path for path, _ in versions.items() ^ memo["versions"].items()} if before else set()
+    changed = set(filter(kind.reads, tree.differences(memo["versions"]))) if before else set()
     seen = {fact: (0, "") if at[1] in changed else at for fact, at in before.items()}
     look(tree, kind, changed, seen, before)
     # A fact that lost its proof may still be in a file that did not change.
     seen = {fact: at for fact, at in seen.items() if at[0] >= before[fact][0]}
     if unknown := facts - seen.keys():
         seen |= dict.fromkeys(unknown, (0, ""))
-        look(tree, kind, versions, seen, unknown)
-    if changed or unknown:
-        view.remember(kind.name, {"versions": versions, "seen": seen})
+        look(tree, kind, filter(kind.reads, tree.versions), seen, unknown)
+    if unknown or len(changed) > _FEW:  # A few files are read again sooner than this is written.
+        view.remember(kind.name, {"versions": tree.versions, "seen": seen})
     return {fact: Presence(seen[fact][0]) for fact in facts}
 
 

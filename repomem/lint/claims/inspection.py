@@ -3,19 +3,20 @@
 History is read once, and only for the claims that fail today.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from repomem.entries.model import MAX_ENTRY_BYTES, Mention, MentionKind, Record
 from repomem.findings import Finding
-from repomem.formats import documents, installed_skills
-from repomem.lint.claims.dating import FileHistory
+from repomem.formats import installed_skills
 from repomem.lint.claims.present import Present
 from repomem.lint.claims.rules import SKIPPED
 from repomem.lint.claims.timeline import Timeline
 from repomem.repo import git, history, trees
 from repomem.repo.trees import Tree
+from repomem.store import stale
 from repomem.store.view import View
 
 
@@ -58,16 +59,36 @@ class Inspection:
         self.now = Present(tree)
         self._baselines: dict[tuple[str, Mention], tuple[str, ...]] = {}
         self._earlier_paths: dict[str, set[str]] = {}
+        self._by_line: dict[str, dict[int, list[Mention]]] = {}
         self._at_base: dict[str, set[str]] = {}
+
+    @cached_property
+    def reach(self) -> int:
+        return stale.reach(self.view.location)
 
     def claims(self, *kinds: MentionKind) -> list[Claim]:
         return [Claim(r, m) for r in self.records for m in r.mentions if m.kind in kinds]
+
+    def beside(self, claim: Claim) -> list[Mention]:
+        """All that a claim's line mentions."""
+        if (path := claim.record.path) not in self._by_line:
+            self._by_line[path] = defaultdict(list)
+            for mention in claim.record.mentions:
+                self._by_line[path][mention.line].append(mention)
+        return self._by_line[path][claim.mention.line]
+
+    def lines(self, record: Record) -> list[str]:
+        """Of a record with a claim that has been dated."""
+        return self._files.lines(record.path)
 
     def date(self, failing: list[Claim]) -> None:
         """Find the baselines of all the claims that fail today. Call it once."""
         if not self.head or not failing:
             return
-        self._files = FileHistory(self.view, self.tree, self.head, (c.record for c in failing))
+        from repomem.lint.claims.dating import FileHistory  # Most runs have nothing new to date.
+
+        records = (claim.record for claim in failing)
+        self._files = FileHistory(self.view, self.tree, self.head, records)
         self._earlier_paths = self._files.paths_of
         written = {claim.key: self._files.written(*claim.key) for claim in failing}
         if not any(written.values()):
@@ -102,11 +123,15 @@ class Inspection:
 
     def came_after(self, claim: Claim, index: int) -> bool:
         """Whether the writer of a line could not know of the commit with this index."""
-        starts = [self.timeline.start(baseline) for baseline in self.baselines(claim)]
-        return bool(starts) and index >= starts[-1] and index != starts[0] - 1
+        return self._is_after(claim)(index)
 
     def deleted_since(self, claim: Claim, files: Iterable[str]) -> list[str]:
-        return [file for file in files if self.came_after(claim, self.timeline.deleted_in(file))]
+        is_after = self._is_after(claim)
+        return [file for file in files if is_after(self.timeline.deleted_in(file))]
+
+    def _is_after(self, claim: Claim) -> Callable[[int], bool]:
+        starts = [self.timeline.start(baseline) for baseline in self.baselines(claim)]
+        return lambda index: bool(starts) and index >= starts[-1] and index != starts[0] - 1
 
     @cached_property
     def at_base(self) -> Present | None:
@@ -123,8 +148,13 @@ class Inspection:
 
     def was_made_at_base(self, claim: Claim) -> bool:
         """If not, the claim is as new as the change, and may well be about it."""
+        from repomem.formats import documents
+
         record = claim.record
-        if self.at_base and record.path not in self._at_base:
+        is_old = self.baselines(claim) and not self.is_on_a_new_line(claim)
+        if is_old or not self.at_base:
+            return bool(self.at_base)
+        if record.path not in self._at_base:
             paths = {record.path, *self._earlier_paths.get(record.path, ())}
             read = self.at_base.tree.read(paths, MAX_ENTRY_BYTES)
             earlier = (
@@ -134,7 +164,4 @@ class Inspection:
                 for path, data in read
             )
             self._at_base[record.path] = {m.text for old in earlier for m in old.mentions}
-        is_old = self.baselines(claim) and not self.is_on_a_new_line(claim)
-        return bool(self.at_base) and (
-            bool(is_old) or claim.mention.text in self._at_base[record.path]
-        )
+        return claim.mention.text in self._at_base[record.path]

@@ -1,8 +1,10 @@
 """Where deleted files went: by content, else by name, else by the lines that they share."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from repomem.repo import trees
@@ -17,59 +19,64 @@ class Move(NamedTuple):
     is_exact: bool
 
 
-def pair_moves(
-    tree: Tree, changes: list[Change], gone: list[Change], most: int = 20
-) -> dict[str, Move]:
-    """Pair deleted files with those that the same commit added, comparing `most` by their lines."""
-    added = {c.path: c.new for c in changes if c.old is None and c.new and gone}
-    by_content = defaultdict(list)
-    for path, blob in tree.blob_ids(added).items():
-        by_content[blob].append(path)
-    by_name = defaultdict(list)
-    for path in added:
-        by_name[posixpath.basename(path)].append(path)
-    moves, unpaired = {}, []
-    for change in gone:
-        twins = by_content.get(change.old or "", [])
-        if len(twins) == 1 and change.old not in trees.EMPTY_BLOBS:
-            moves[change.path] = Move(twins[0], is_exact=True)
-        elif namesakes := _namesakes(
-            change.path, twins or by_name[posixpath.basename(change.path)]
-        ):
-            moves[change.path] = Move(namesakes[0], is_exact=bool(twins))
-        else:
-            unpaired.append(change)
-    return moves | _similar(tree, unpaired[:most], dict(list(added.items())[: most * 10]))
+class Arrivals:
+    """The files that one commit added, indexed once for all that it deleted."""
+
+    def __init__(self, tree: Tree, changes: list[Change], most: int = 20) -> None:
+        """Of the files that a call cannot pair otherwise, `most` are compared by their lines."""
+        self._tree, self._most = tree, most
+        self._added = {c.path: c.new for c in changes if c.old is None and c.new}
+        self._lines: dict[tuple[str, str], set[bytes]] = {}
+
+    @cached_property
+    def _backwards(self) -> dict[str, list[str]]:
+        """By blob, and all under "", the paths spelt backwards: alike endings sort together."""
+        found = defaultdict(list)
+        for path, blob in self._tree.blob_ids(self._added).items():
+            found[blob].append(path[::-1])
+            found[""].append(path[::-1])
+        return {blob: sorted(paths) for blob, paths in found.items()}
+
+    def pair(self, gone: list[Change]) -> dict[str, Move]:
+        moves, unpaired = {}, []
+        for change in gone if self._added else ():
+            twins = self._backwards.get(change.old or "none", [])
+            if len(twins) == 1 and change.old not in trees.EMPTY_BLOBS:
+                moves[change.path] = Move(twins[0][::-1], is_exact=True)
+            elif namesake := _namesake(change.path, twins or self._backwards[""]):
+                moves[change.path] = Move(namesake, is_exact=bool(twins))
+            else:
+                unpaired.append(change)
+        return moves | self._similar(unpaired[: self._most])
+
+    def _similar(self, gone: list[Change]) -> dict[str, Move]:
+        added = list(islice(self._added.items(), self._most * 10 * bool(gone)))
+        old = [(change.path, change.old or "") for change in gone]
+        unread = [version for version in added + old if version not in self._lines]
+        self._lines |= {version: set() for version in unread}
+        for version, data in self._tree.read_versions(unread, 1 << 18):
+            self._lines[version] = set(data.translate(None, _LAYOUT).split(b"\n")) - {b""}
+        moves = {}
+        for version in old:
+            shared, path = max((self._overlap(version, other), other[0]) for other in added)
+            if shared >= 0.5:
+                moves[version[0]] = Move(path, is_exact=False)
+        return moves
+
+    def _overlap(self, one: tuple[str, str], other: tuple[str, str]) -> float:
+        first, second = self._lines[one], self._lines[other]
+        shared = len(first & second)
+        return shared / (len(first) + len(second) - shared or 1)
 
 
-def _namesakes(path: str, others: Iterable[str]) -> list[str]:
-    """Those with the same file name, if one of them shares the longest ending."""
-    ending = path[::-1]
+def _namesake(path: str, backwards: list[str]) -> str:
+    """The one with the same file name that shares the longest ending, if only one does."""
+    ending, at = path[::-1], bisect_left(backwards, path[::-1])
+    nearest = (other[::-1] for other in backwards[max(at - 2, 0) : at + 2])
     shared = {
-        o: len(posixpath.commonprefix([ending, o[::-1]]))
-        for o in others
-        if posixpath.basename(o) == posixpath.basename(path)
+        other: len(posixpath.commonprefix([ending, other[::-1]]))
+        for other in nearest
+        if posixpath.basename(other) == posixpath.basename(path)
     }
     best = [other for other, length in shared.items() if length == max(shared.values())]
-    return best if len(best) == 1 else []
-
-
-def _similar(tree: Tree, gone: list[Change], added: dict[str, str]) -> dict[str, Move]:
-    if not gone or not added:
-        return {}
-    versions = [*added.items(), *((change.path, change.old or "") for change in gone)]
-    lines = {
-        path: set(data.translate(None, _LAYOUT).split(b"\n")) - {b""}
-        for (path, _), data in tree.read_versions(versions, 1 << 18)
-    }
-
-    def overlap(one: str, other: str) -> float:
-        first, second = lines.get(one, set()), lines.get(other, set())
-        return len(first & second) / (len(first | second) or 1)
-
-    moves = {}
-    for change in gone:
-        shared, path = max((overlap(change.path, path), path) for path in added)
-        if shared >= 0.5:
-            moves[change.path] = Move(path, is_exact=False)
-    return moves
+    return best[0] if len(best) == 1 else ""

@@ -1,6 +1,5 @@
 """Names that have left the code. One that lingers in a comment or a test has left it too."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +9,6 @@ from typing import Any
 from repomem.base import secrets
 from repomem.entries import tokens
 from repomem.findings import Finding, Related
-from repomem.formats import manifests
 from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
@@ -58,6 +56,8 @@ def _sight(path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
 
 def _is_ours(name: str, path: str, data: bytes) -> bool:
     """Another project's name has not gone just because this one stopped using it."""
+    from repomem.formats import manifests  # Only history asks this.
+
     if _TOOL_CONFIG.search(path) or manifests.reads(path) or _TOOL_VARIABLE.fullmatch(name):
         return False
     code = sources.code_with([name], path, _IMPORT.sub(b"", data))
@@ -92,7 +92,9 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
     now = _presence(inspection, claims)
     pairs = [(claim, claim.mention.text) for claim in claims]
-    for claim, name, removal in removals.find(inspection, KIND, pairs, now):
+    found = list(removals.find(inspection, KIND, pairs, now))
+    texts = removals.contents(inspection.tree, (removal for _, _, removal in found))
+    for claim, name, removal in found:
         record, path = claim.record, removal.change.path
         # Bold is also plain emphasis, so it names code only where a file was called so.
         is_emphasis = claim.mention.detail == tokens.BOLD and not _named_a_file(inspection, claim)
@@ -100,7 +102,7 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
             continue
         hint = f"update the entry, or run `repomem verify {record.id}` if it holds"
         hint = "update the line, or remove it" if record.is_document else hint
-        if successor := _successor(name, *removal.contents(inspection.tree)):
+        if successor := _successor(name, *texts[removal.change]):
             hint = f"it may now be `{successor}`; {hint}"
         message = f"`{name}` is no longer in the code{_LINGERS.get(now[name], '')}"
         related = (Related(path, 1, f"`{name}` was in this file"),) * (
@@ -113,16 +115,17 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
 
 
 def _named_a_file(inspection: Inspection, claim: Claim) -> bool:
-    files = inspection.timeline.deleted.by_anchor.get("", ())
-    return any(posixpath.basename(file).partition(".")[0] == claim.mention.text for file in files)
+    return claim.mention.text in inspection.timeline.deleted_stems
 
 
 def _is_in_a_submodule(inspection: Inspection, name: str, removal: Removal) -> bool:
     """One that came as the name went, and is not checked out, gets the benefit of the doubt."""
-    came = {change.path for change in inspection.timeline.commits[removal.at].changes}
     if inspection.now.in_submodule(removal.change.path):
         return True
-    for folder in came.intersection(inspection.now.submodules):
+    changes = inspection.timeline.by_path
+    for folder in inspection.now.submodules:
+        if removal.at not in dict(changes.get(folder, ())):
+            continue
         seen: dict[str, Any] = {name: (0, "")}
         if not (inspection.tree.repo / folder / ".git").exists():
             return True
@@ -136,6 +139,8 @@ def _is_in_a_submodule(inspection: Inspection, name: str, removal: Removal) -> b
 
 def _successor(name: str, old: bytes, new: bytes) -> str:
     """A new name that stands where this one stood, else one that looks like it."""
+    if not new:
+        return ""
     from rapidfuzz import fuzz, process
 
     # What replaced a name may be a credential, which must not end up in a message.

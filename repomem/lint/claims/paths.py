@@ -72,19 +72,15 @@ def _gone(
 ) -> tuple[str, list[str], bool] | None:
     """The whole path that was meant, its deleted files, and whether this change deleted them."""
     text, base = claim.mention.text, inspection.at_base
+    places = [*places]
     deleted = inspection.timeline.deleted if inspection.has_history else None
     if claim.mention.kind not in _LINKS and not inspection.now.has_ending(text):
         for known in filter(None, (deleted, base.files if base else None)):
-            namesakes = known.by_anchor.get(posixpath.basename(text), ())
-            heads = (
-                f"/{file}/".partition(f"/{text}/")
-                for file in namesakes
-                if not sources.is_sample(file)
-            )
-            places = [*places, *sorted({f"{head}/{text}"[1:] for head, found, _ in heads if found})]
+            ending = known.ending_in(text)
+            places += sorted(p for p in ending if not all(map(sources.is_sample, known.at(p))))
     found = []
     for place in dict.fromkeys(places):
-        files = deleted.by_anchor.get(f"/{place}/", []) if deleted else []
+        files = deleted.at(place) if deleted else []
         if base and base.has(place) and inspection.was_made_at_base(claim):
             return place, files, True
         if since := inspection.deleted_since(claim, files):

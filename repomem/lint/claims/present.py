@@ -19,12 +19,14 @@ from repomem.repo.trees import SUBMODULE, Tree
 class Present:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self.asked: set[str] = set()
+        """Every path whose being there has mattered so far."""
         self._globs: dict[str, bool] = {}
         self._ignored: dict[str, tuple[str, ...]] = {}
 
-    @cached_property
+    @property
     def files(self) -> globs.FileSet:
-        return globs.FileSet(self.tree.versions)
+        return self.tree.files
 
     @cached_property
     def submodules(self) -> list[str]:
@@ -32,23 +34,24 @@ class Present:
 
     def has_module(self, name: str) -> bool:
         """Whether a source file or a folder of them has this name, whatever its suffix."""
-        anchors = self.files.by_anchor
-        paths = (path for key in self._by_stem.get(name, ()) for path in anchors[key])
-        return any(map(sources.is_product, paths))
+        places = (path for key in self._by_stem.get(name, ()) for path in self.files.by_name[key])
+        return any(sources.is_product(path) for place in places for path in self.files.at(place))
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
         stems: dict[str, list[str]] = defaultdict(list)
-        for anchor in self.files.by_anchor:
-            if not anchor.startswith("/"):
-                stems[anchor.partition(".")[0]].append(anchor)
+        for name in self.files.by_name:
+            stems[name.partition(".")[0]].append(name)
         return stems
+
+    @cached_property
+    def suffixes(self) -> set[str]:
+        return {name.rpartition(".")[2] for name in self.files.by_name if "." in name}
 
     def has(self, path: str) -> bool:
         """Whether there is a file or folder at exactly this path."""
-        return (
-            f"/{path}/" in self.files.by_anchor or self.in_submodule(path) or self._is_linked(path)
-        )
+        self.asked.add(path)
+        return self.files.has(path) or self.in_submodule(path) or self._is_linked(path)
 
     def _is_linked(self, path: str) -> bool:
         """Git holds a symlink to a folder as a file, and nothing below it."""
@@ -56,7 +59,7 @@ class Present:
         through = any(
             "/".join(parts[:depth]) in self.tree.versions for depth in range(1, len(parts))
         )
-        return through and f"/{self._through_symlinks(path)}/" in self.files.by_anchor
+        return through and self.files.has(self._through_symlinks(path))
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
@@ -71,7 +74,7 @@ class Present:
         parts = path.split("/")
         folders = ("/".join(parts[:depth]) for depth in range(len(parts)))
         patterns = [pattern for folder in folders for pattern in self._ignored_in(folder)]
-        return any(globs.matching(patterns, [path, f"{path}/"]))
+        return bool(patterns) and any(globs.matching(patterns, [path, f"{path}/"]))
 
     def _ignored_in(self, folder: str) -> tuple[str, ...]:
         if folder not in self._ignored:
@@ -83,8 +86,7 @@ class Present:
 
     def has_ending(self, path: str) -> bool:
         """Whether there is one whose path ends so, as `src/db/pool.py` does in `db/pool.py`."""
-        namesakes = self.files.by_anchor.get(posixpath.basename(path), ())
-        return any(f"/{path}/" in f"/{file}/" for file in namesakes)
+        return bool(self.files.ending_in(path))
 
     def in_submodule(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{folder}/") for folder in self.submodules)

@@ -26,11 +26,16 @@ class Removal(NamedTuple):
     change: Change
     is_new: bool = False
 
-    def contents(self, tree: Tree) -> tuple[bytes, bytes]:
-        """The file before and after."""
-        versions = [(self.change.path, blob or "") for blob in (self.change.old, self.change.new)]
-        found = dict(tree.read_versions([v for v in versions if v[1]], MAX_FILE_BYTES))
-        return found.get(versions[0], b""), found.get(versions[1], b"")
+
+def contents(tree: Tree, removals: Iterable[Removal]) -> dict[Change, tuple[bytes, bytes]]:
+    """Each file before and after. One that was deleted has nothing to show, and is not read."""
+    changes = {removal.change for removal in removals}
+    versions = [(c.path, blob) for c in changes if c.old and c.new for blob in (c.old, c.new)]
+    found = dict(tree.read_versions(versions, MAX_FILE_BYTES))
+    return {
+        c: (found.get((c.path, c.old or ""), b""), found.get((c.path, c.new or ""), b""))
+        for c in changes
+    }
 
 
 def find(
@@ -87,8 +92,9 @@ class _Past:
                 last[fact] = ended - 1
         # It may have come back and gone again since.
         since = min(checked.values(), default=len(timeline.commits))
+        watched = set(checked)
         last |= self._last(
-            {_version(c): set(checked) for _, at, c in self.replaced if at >= since}, since
+            {_version(c): watched for _, at, c in self.replaced if at >= since}, since
         )
         last |= self._follow(
             {fact: paths for fact, paths in first_seen.items() if fact not in checked}
@@ -124,48 +130,52 @@ class _Past:
             _version(c): at for _, at, c in self.replaced if at >= since and _version(c) in wanted
         }
         last: dict[str, int] = {}
-        for version, fact, _ in self._sightings(wanted):
-            last[fact] = max(ended[version], last.get(fact, 0))
+        facts = {fact for some in wanted.values() for fact in some}
+        for version, fact, _ in self._sightings(wanted, facts):
+            if fact in wanted[version]:
+                last[fact] = max(ended[version], last.get(fact, 0))
         return last
 
     def _holders(self, asked: set[_Moment], *, only_ours: bool = False) -> dict[_Moment, list[str]]:
-        moments = sorted(asked)
-        starts = [start for start, _ in moments]
-        alive: dict[_Version, list[_Moment]] = defaultdict(list)
+        starts = defaultdict(list)
+        for start, fact in asked:
+            starts[fact].append(start)
+        every = sorted({start for start, _ in asked})
+        lives = defaultdict(list)
         for born, ended, change in self.replaced:
-            if within := moments[bisect_right(starts, born) : bisect_right(starts, ended)]:
-                alive[_version(change)] += within
+            if bisect_right(every, born) < bisect_right(every, ended):
+                lives[_version(change)].append(range(born + 1, ended + 1))
         found = defaultdict(list)
-        wanted = {version: {fact for _, fact in within} for version, within in alive.items()}
-        for version, fact, data in self._sightings(wanted):
-            if not only_ours or self.kind.is_ours(fact, version[0], data):
-                for moment in (moment for moment in alive[version] if moment[1] == fact):
-                    found[moment].append(version[0])
+        for version, fact, data in self._sightings(lives, starts):
+            within = [start for start in starts[fact] if any(start in r for r in lives[version])]
+            if within and (not only_ours or self.kind.is_ours(fact, version[0], data)):
+                for start in within:
+                    found[start, fact].append(version[0])
         return found
 
     def _removals(self, last: dict[str, int]) -> dict[str, Removal]:
         """Of the files from which a commit took a fact, the one that it came from."""
-        by_commit = defaultdict(set)
-        for fact, at in last.items():
-            by_commit[at].add(fact)
+        changes = {
+            (_version(change), at): change
+            for at in set(last.values())
+            for change in self.timeline.commits[at].changes
+            if change.old and self.kind.reads(change.path)
+        }
         choices = defaultdict(list)
-        for at, gone in by_commit.items():
-            changes = {
-                _version(c): c
-                for c in self.timeline.commits[at].changes
-                if c.old and self.kind.reads(c.path)
-            }
-            for version, fact, data in self._sightings(dict.fromkeys(changes, gone)):
+        for version, fact, data in self._sightings((version for version, _ in changes), last):
+            if change := changes.get((version, last[fact])):
                 is_only_used = not self.kind.is_ours(fact, version[0], data)
-                choices[fact].append(
-                    (is_only_used, sources.is_test(version[0]), version, changes[version])
-                )
+                choices[fact].append((is_only_used, sources.is_test(version[0]), version, change))
         return {fact: Removal(last[fact], min(files)[-1]) for fact, files in choices.items()}
 
-    def _sightings(self, wanted: dict[_Version, set[str]]) -> Iterator[tuple[_Version, str, bytes]]:
-        """Each time that a version holds one of its facts better than the tree now does."""
+    def _sightings(
+        self, versions: Iterable[_Version], facts: Iterable[str]
+    ) -> Iterator[tuple[_Version, str, bytes]]:
+        """Each time that a version holds one of the facts better than the tree now does."""
+        search = Search(self.kind, facts)
+        wanted = dict.fromkeys(versions) if search else ()
         for version, data in self.timeline.tree.read_versions(wanted, MAX_FILE_BYTES):
-            for fact, then in Search(self.kind, wanted[version]).sight(version[0], data).items():
+            for fact, then in search.sight(version[0], data).items():
                 if then > self.now[fact]:
                     yield version, fact, data
 

@@ -4,9 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from repomem.base.text import decode
 from repomem.entries import emit, links
-from repomem.entries.model import MAX_ENTRY_BYTES
 from repomem.findings import Edit
 from repomem.lint.claims.inspection import Claim, Inspection
 
@@ -17,15 +15,14 @@ _PLAIN = re.compile(r"[\w.][\w./-]*")
 def follow(inspection: Inspection, claim: Claim, old: str, new: str) -> Edit | None:
     """Both paths are from the repository root."""
     mention = claim.mention
-    lines = decode(inspection.tree.content(claim.record.path, MAX_ENTRY_BYTES) or b"", "replace")
-    line = "".join(lines.split("\n")[mention.line - 1 : mention.line])
+    line = "".join(inspection.lines(claim.record)[mention.line - 1 : mention.line])
     start, end = mention.column - 1, mention.end_column - 1
     end = end if mention.end_line == mention.line else len(line)
     written = _WRITERS[mention.kind](claim, line[start:end], old, new)
     if not written or written == line[start:end] or not new.isprintable():
         return None
     # "Use `a`, then `b`" must not become "use `a`, then `a`".
-    others = (m for m in claim.record.mentions if m.line == mention.line and "path" in m.kind)
+    others = (m for m in inspection.beside(claim) if "path" in m.kind)
     if "path" in mention.kind and any(
         f"/{new}".endswith(f"/{m.text}") and m.text != mention.text for m in others
     ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from repomem.findings import Finding
 from repomem.lint.claims import evidence, quotes, rewording
@@ -20,9 +20,10 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
     mentions = {claim.mention for claim in claims}
     old = inspection.at_base.broken_quotes(mentions) if inspection.at_base else mentions
     filtered = _filtered(inspection, {quote.text for quote in mentions})
-    for claim in claims:
+    read = lru_cache(1)(lambda path: inspection.tree.content(path, quotes.MAX_SOURCE_BYTES))
+    for claim in sorted(claims, key=lambda claim: claim.mention.text):
         quote = claim.mention
-        source = inspection.tree.content(quote.text, quotes.MAX_SOURCE_BYTES)
+        source = read(quote.text) if quote.text in inspection.tree.versions else None
         if source is not None and quote.text in filtered:
             source = inspection.view.location.read(quote.text, quotes.MAX_SOURCE_BYTES)
             if source is None or quotes.holds(source, quote.detail):

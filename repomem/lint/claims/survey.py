@@ -13,9 +13,9 @@ from repomem.findings import Finding
 from repomem.lint.claims.rules import SKIPPED
 from repomem.repo import git, trees
 from repomem.repo.bases import SHALLOW
-from repomem.repo.location import DEFAULT_ROOT, Location, find_work_tree, is_partial_clone
+from repomem.repo.location import DEFAULT_ROOT, Location, is_partial_clone
 from repomem.repo.trees import Tree
-from repomem.store import scan, stale
+from repomem.store import stale
 from repomem.store.view import View
 
 _NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
@@ -37,6 +37,8 @@ class Scope(NamedTuple):
     tip: str = ""
     """The newest commit of the branch that the change goes into."""
     unsaved: Mapping[str, bytes] = {}
+    work_tree: trees.WorkTree | None = None
+    """As the caller has already seen it."""
 
 
 def survey(view: View, live: Iterable[Record], scope: Scope = Scope()) -> Survey:  # noqa: B008
@@ -99,12 +101,15 @@ def _against_all(view: View, subjects: list[Record], scope: Scope) -> list[Findi
 def _against(view: View, subjects: list[Record], scope: Scope, base: str) -> list[Finding]:
     location, started, staged = view.location, time.time(), scope.staged
     head = git.resolve(location.repo, "HEAD")
-    changed = [] if staged else trees.status(location.repo)
+    work_tree = scope.work_tree or trees.WorkTree(location)
+    changed = [] if staged else work_tree.status
     slot: stale.Slot = "gate" if staged or base else "work"
-    state = f"{head} {base} {scope.tip} {_reach(location)} {_signature(location, staged, changed)}"
+    state = (
+        f"{head} {base} {scope.tip} {stale.reach(location)} {_signature(location, staged, changed)}"
+    )
     known = stale.known(view, slot, state)
     if fresh := [record for record in subjects if (record.path, record.digest) not in known]:
-        tree = (staged or trees.of_work_tree(location, changed)).with_unsaved(scope.unsaved)
+        tree = (staged or work_tree.tree).with_unsaved(scope.unsaved)
         by_path = defaultdict(list)
         for finding in _inspect(view, fresh, tree, head, base, scope.tip):
             by_path[finding.path].append(finding)
@@ -124,21 +129,12 @@ def _inspect(
     return kinds.findings(inspection.Inspection(view, subjects, tree, head, *change))
 
 
-def _reach(location: Location) -> int:
-    """Changes with what can be seen beside the tree: more history, or a submodule's files."""
-    assert location.common_dir
-    inner = filter(None, (find_work_tree(location.repo / path) for path in location.submodules))
-    files = [f"{git_dir}/index" for folder, git_dir in inner if folder != location.repo]
-    files += [f"{location.common_dir}/shallow"]
-    stamps = [scan.stamp(os.stat(file)) if os.path.exists(file) else 0 for file in files]
-    return hash((is_partial_clone(location.repo), *stamps))
-
-
 def _signature(location: Location, staged: Tree | None, changed: list[tuple[str, str]]) -> int:
     """Tells the tree from others with this HEAD. Editing an entry leaves it the same."""
     is_entry = location.in_memory
     if staged:
-        parts = [p if is_entry(p) else p + v for p, v in staged.versions.items()]
+        entries = set(filter(is_entry, staged.files.at(location.folder)))
+        parts = [p if p in entries else p + v for p, v in staged.versions.items()]
     else:
         paths = [p for state, p in changed if not is_entry(p) or state.strip(" M")]
         stamps = trees.stamps(location.repo, paths)

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from repomem.base.globs import FileSet
-from repomem.lint.claims.moves import Move, pair_moves
+from repomem.lint.claims.moves import Arrivals, Move
 from repomem.repo import history
 from repomem.repo.history import Change, Commit
 from repomem.repo.trees import SUBMODULE, Tree
@@ -18,7 +18,9 @@ class Timeline:
         self.tree = tree
         self.commits = [*history.mainline(tree.repo, head, since), pending]
         self._starts = {since: 0} | {c.id: index + 1 for index, c in enumerate(self.commits)}
-        self._moves: dict[tuple[int, tuple[str, ...]], dict[str, Move]] = {}
+        # Many claims ask the same of one folder, which may have held thousands of files.
+        self._arrivals = cache(lambda index: Arrivals(tree, self.commits[index].changes))
+        self._step, self._creations = cache(self._next_place), cache(self._created_in)
 
     @cached_property
     def by_path(self) -> dict[str, list[tuple[int, Change]]]:
@@ -31,6 +33,10 @@ class Timeline:
     @cached_property
     def deleted(self) -> FileSet:
         return FileSet(path for path in self.by_path if path not in self.tree.versions)
+
+    @cached_property
+    def deleted_stems(self) -> set[str]:
+        return {path.rpartition("/")[2].partition(".")[0] for path in self.deleted.paths}
 
     def has(self, commit: str) -> bool:
         return commit in self._starts
@@ -45,16 +51,19 @@ class Timeline:
 
     def times_created(self, path: str, start: int) -> int:
         """How often a file or folder that is gone now came to be, from this commit's index on."""
-        files = self.deleted.by_anchor.get(f"/{path}/", [])
+        return sum(index >= start for index in self._creations(path))
+
+    def _created_in(self, path: str) -> list[int]:
+        files = self.deleted.at(path)
         count = sum(self.by_path[file][0][1].old is not None for file in files)
         growth: Counter[int] = Counter()
         for index, change in (pair for file in files for pair in self.by_path[file]):
             growth[index] += (change.old is None) - (change.new is None)
-        times = 0
+        created = []
         for index in sorted(growth):
-            times += count == 0 and index >= start
+            created += [index] * (count == 0)
             count += growth[index]
-        return times
+        return created
 
     def replaced(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, int, Change]]:
         """Each version that is no more: the index of the commit that made it, and that ended it."""
@@ -72,26 +81,25 @@ class Timeline:
         """Where a deleted file or folder seems to be now, through any number of renames."""
         is_exact = True
         for _ in range(20):
-            files = self.deleted.by_anchor.get(f"/{path}/", [])
-            if (index := self.last_deletion(files)) is None:
+            if not (step := self._step(path)):
                 return None
-            files = [file for file in files if self.deleted_in(file) == index]
-            moves = self._moves_in(index, tuple(files))
-            targets = Counter(
-                move.to.removesuffix(file[len(path) :])
-                for file, move in moves.items()
-                if move.to.endswith(file[len(path) :])
-            )
-            if not targets:
-                return None
-            path, count = targets.most_common(1)[0]
-            is_exact &= count == len(files) and all(move.is_exact for move in moves.values())
+            path, is_exact = step.to, is_exact and step.is_exact
             if exists(path):
                 return Move(path, is_exact)
         return None
 
-    def _moves_in(self, index: int, files: tuple[str, ...]) -> dict[str, Move]:
-        if (index, files) not in self._moves:
-            gone = [self.by_path[file][-1][1] for file in files]
-            self._moves[index, files] = pair_moves(self.tree, self.commits[index].changes, gone)
-        return self._moves[index, files]
+    def _next_place(self, path: str) -> Move | None:
+        """Where most of it went in the commit that deleted the last of it."""
+        files = self.deleted.at(path)
+        if (index := self.last_deletion(files)) is None:
+            return None
+        gone = [self.by_path[file][-1][1] for file in files if self.deleted_in(file) == index]
+        moves = self._arrivals(index).pair(gone)
+        targets = Counter(
+            move.to.removesuffix(file[len(path) :])
+            for file, move in moves.items()
+            if move.to.endswith(file[len(path) :])
+        )
+        for target, count in targets.most_common(1):
+            return Move(target, count == len(gone) and all(m.is_exact for m in moves.values()))
+        return None

@@ -36,7 +36,7 @@ def explain(inspection: Inspection, claims: list[tuple[Claim, list[str]]]) -> It
         is_new = inspection.is_on_a_new_line(claim)
         is_a_draft = claim.record.status == "draft" and not claim.record.is_document
         is_being_written = is_new or is_a_draft
-        near = _near_matches(now, claim, places)
+        near = _near_matches(inspection, claim, places)
         removal = next((removals[p] for p in places if p in removals and _instructs(claim)), None)
         if len(near) == 1 and (is_being_written or claim.mention.kind == "path"):
             hint = f"did you mean `{near[0]}`?"
@@ -81,23 +81,31 @@ def _is_plainly_a_path(now: Present, claim: Claim, places: list[str]) -> bool:
     """As opposed to a route, a module, a branch or a media type, which look much the same."""
     path = claim.mention.text
     if "/" not in path:
-        is_used_here = f"*.{path.rpartition('.')[2]}" in now.files.by_anchor
+        is_used_here = path.rpartition(".")[2] in now.suffixes
         return claim.mention.kind == "path" and is_used_here and bool(_SOURCE.fullmatch(path))
     rest = path.partition("/")[2]
     starts_here = any(now.has(place.removesuffix(f"/{rest}")) for place in places)
     return starts_here or (claim.mention.kind == "path" and bool(_FILE.search(path)))
 
 
-def _near_matches(now: Present, claim: Claim, places: list[str]) -> list[str]:
+def _near_matches(inspection: Inspection, claim: Claim, places: list[str]) -> list[str]:
     """Files in the same folder whose name differs by a slip, unless the line names them too."""
+    found = {
+        posixpath.join(folder, other)
+        for folder, name in map(posixpath.split, places)
+        for other in (inspection.now.children.get(folder, ()) if _FILE.search(name) else ())
+        if is_a_slip(name, other)
+    }
+    named = {posixpath.basename(mention.text) for mention in inspection.beside(claim)}
+    return sorted(path for path in found if posixpath.basename(path) not in named)
+
+
+def is_a_slip(written: str, name: str) -> bool:
+    """Whether they differ only in letter case, or in one letter of a long name without digits."""
+    if (written := written.lower()) == (name := name.lower()):
+        return True
+    if abs(len(written) - len(name)) > 1 or len(written) < 7 or re.search(r"\d", written):
+        return False
     from rapidfuzz.distance import OSA
 
-    found = set()
-    for folder, name in map(posixpath.split, places):
-        slips = 0 if len(name) < 7 or re.search(r"\d", name) else 1
-        for other in now.children.get(folder, ()) if _FILE.search(name) else ():
-            if OSA.distance(name.lower(), other.lower(), score_cutoff=slips) <= slips:
-                found.add(posixpath.join(folder, other))
-    beside = (m.text for m in claim.record.mentions if m.line == claim.mention.line)
-    named = set(map(posixpath.basename, beside))
-    return sorted(path for path in found if posixpath.basename(path) not in named)
+    return OSA.distance(written, name, score_cutoff=1) <= 1

@@ -68,11 +68,11 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
     pairs = [(claim, _fact(claim)) for claim in claims]
-    for claim, fact, removal in removals.find(
-        inspection, KIND, pairs, _presence(inspection, claims)
-    ):
+    found = list(removals.find(inspection, KIND, pairs, _presence(inspection, claims)))
+    texts = removals.contents(inspection.tree, (removal for _, _, removal in found))
+    for claim, fact, removal in found:
         key, path = _key(fact), removal.change.path
-        old, new = (decode(data, "replace") for data in removal.contents(inspection.tree))
+        old, new = (decode(data, "replace") for data in texts[removal.change])
         # A setting that is merely no longer used may still be one that can be given.
         if len(list(_settings(key, old))) > len(list(_settings(key, new))) or sources.is_test(path):
             continue

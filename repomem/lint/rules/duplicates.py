@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from repomem.entries import likeness
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
 from repomem.lint.rule import Example, rule
+from repomem.store import memos
 
 ALIKE = 0.7
 
@@ -28,17 +30,23 @@ def duplicate_content(corpus: Corpus) -> Iterator[Finding]:
     apart from letter case, punctuation and articles.
     """
     reported, compared = set(), set()
-    for pair in _likely_pairs(corpus):
-        first, copy = sorted(pair, key=_age)
-        if copy.path in reported or (first.path, copy.path) in compared or _replaces(first, copy):
-            continue
-        compared.add((first.path, copy.path))
-        if (share := likeness.similarity(corpus.body(first), corpus.body(copy))) >= ALIKE:
-            reported.add(copy.path)
-            message = f"the text is {share:.0%} the same as `{first.id}`"
-            hint = f"state it once, and embed it here with `![[{first.id}]]`"
-            original = (first.place("title", "the older entry"),)
-            yield copy.finding("title", message, hint, token=first.id or "", related=original)
+    with memos.opened(corpus.view, "likeness") as memo:
+        for pair in _likely_pairs(corpus):
+            first, copy = sorted(pair, key=_age)
+            if copy.path in reported or (first.path, copy.path) in compared:
+                continue
+            compared.add((first.path, copy.path))
+            share = memo.get(first.digest + copy.digest, partial(_share, corpus, first, copy))
+            if share >= ALIKE and not _replaces(first, copy):
+                reported.add(copy.path)
+                message = f"the text is {share:.0%} the same as `{first.id}`"
+                hint = f"state it once, and embed it here with `![[{first.id}]]`"
+                original = (first.place("title", "the older entry"),)
+                yield copy.finding("title", message, hint, token=first.id or "", related=original)
+
+
+def _share(corpus: Corpus, one: Record, other: Record) -> float:
+    return likeness.similarity(corpus.body(one), corpus.body(other))
 
 
 def _likely_pairs(corpus: Corpus) -> Iterator[tuple[Record, Record]]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from repomem.errors import RefusedError
 from repomem.findings import Finding
-from repomem.lint import amendments
 from repomem.lint.corpus import Corpus
 from repomem.lint.rule import Example, rule
 
@@ -31,6 +30,8 @@ def unfolded_amendment(corpus: Corpus) -> Iterator[Finding]:
     """
     view = corpus.view
     for record in (r for r in corpus.subjects if r.amends and r.status == "accepted"):
+        from repomem.lint import amendments  # It loads the parsers, which a warm run does without.
+
         hint, is_foldable = f"run `repomem accept {record.id}`", False
         try:
             for on_disk in (r for r in view.at([record.path]) if r.digest == record.digest):

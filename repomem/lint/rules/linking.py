@@ -3,17 +3,20 @@
 import os
 import posixpath
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice, pairwise
 
 from repomem.base.text import decode, did_you_mean, one_line
-from repomem.entries import frontmatter, links, sections
+from repomem.entries import links, sections
 from repomem.entries.model import Mention, Record
 from repomem.findings import Finding
 from repomem.lint.corpus import Corpus
 from repomem.lint.rule import Example, rule
 from repomem.lint.rules.references import cycles
+from repomem.store import memos
 
 _KINDS = ("link", "embed", "file")
 _MOST_SUGGESTED_FROM = 100
@@ -38,30 +41,71 @@ def broken_link(corpus: Corpus) -> Iterator[Finding]:
     link, and web links are not checked. An accepted entry's embed of a deprecated one counts as
     broken. `repomem rename` keeps links whole.
     """
-    for record, link in _links(corpus.subjects):
-        target = _target(corpus, link)
-        problem = _bad_part(corpus, record, link, target) if target else _no_target(corpus, link)
-        if problem:
-            yield record.finding(link, *problem, token=link.text)
-    for record in corpus.files:
-        if record.is_document and record.path not in corpus.unreported:
-            for link in (m for m in record.mentions if m.kind in ("file", "import")):
-                if problem := _in_a_document(corpus, record, link):
-                    yield record.finding(link, *problem, token=link.text)
+    with memos.opened(corpus.view, "suggestions") as memo:
+        suggest = _Suggestions(corpus, memo)
+        for record, link in _links(corpus.subjects):
+            if target := _target(corpus, link):
+                problem = _bad_part(corpus, record, link, target)
+            else:
+                problem = _no_target(corpus, link, suggest)
+            if problem:
+                yield record.finding(link, *problem, token=link.text)
+        for record in corpus.files:
+            if record.is_document and record.path not in corpus.unreported:
+                for link in (m for m in record.mentions if m.kind in ("file", "import")):
+                    if problem := _in_a_document(corpus, record, link, suggest):
+                        yield record.finding(link, *problem, token=link.text)
 
 
-def _in_a_document(corpus: Corpus, record: Record, link: Mention) -> _Problem | None:
+class _Suggestions:
+    """Matching a name against thousands is slow, so it is done again only when those change."""
+
+    def __init__(self, corpus: Corpus, memo: memos.Memo) -> None:
+        self._corpus, self._memo = corpus, memo
+        self._choices = cache(self._listed)
+
+    def _listed(self, folder: str | None) -> tuple[list[str], int]:
+        names = [*self._corpus.by_id] if folder is None else []
+        with suppress(OSError, ValueError):
+            names = (
+                names if folder is None else os.listdir(self._corpus.view.location.repo / folder)
+            )
+        return (names := sorted(names)), zlib.crc32(ascii(names).encode())
+
+    def _nearest(self, name: str, folder: str | None) -> str:
+        choices, checksum = self._choices(folder)
+        return self._memo.get(f"{checksum} {name}", lambda: did_you_mean(name, choices))
+
+    def entry(self, name: str) -> str:
+        return self._nearest(name, None)
+
+    def file(self, path: str) -> str:
+        folder, name = posixpath.split(path)
+        if entry := self._corpus.named(name.removesuffix(".md")):
+            return f"did you mean `{entry.path}`?"
+        return "" if path.startswith("../") else self._nearest(name, folder)
+
+
+def _in_a_document(
+    corpus: Corpus, record: Record, link: Mention, suggest: _Suggestions
+) -> _Problem | None:
     """A link with no suffix may be a site's route or a placeholder, so it has to have held."""
     places, present = record.places_of(link), corpus.present
     if path := next(filter(present.has, places), None):
         is_page = link.kind == "file" and link.detail and path.endswith(".md")
         is_page = is_page and not (present.tree.repo / path).is_symlink()
         text = decode(corpus.read(path) or b"", "replace") if is_page else ""
-        return _no_heading(path, frontmatter.body_of(text), link) if text else None
+        return _no_heading(path, _body_of(text), link) if text else None
     is_a_file = re.fullmatch(r"(?!\.\./)[^{}<>$*…]*\w\.(?!html?$)\w+", link.text)
     if not is_a_file or _exists(corpus, link.text) or any(map(present.ignores, places)):
         return None
-    return _no_target(corpus, link._replace(kind="file"))
+    return _no_target(corpus, link._replace(kind="file"), suggest)
+
+
+def _body_of(page: str) -> str:
+    from repomem.entries import frontmatter  # It loads YAML, which a warm run does without.
+
+    return frontmatter.body_of(page)
 
 
 def _no_heading(name: str, body: str, link: Mention) -> _Problem | None:
@@ -87,14 +131,14 @@ def _bad_part(corpus: Corpus, host: Record, link: Mention, target: Record) -> _P
     return None
 
 
-def _no_target(corpus: Corpus, link: Mention) -> _Problem | None:
+def _no_target(corpus: Corpus, link: Mention, suggest: _Suggestions) -> _Problem | None:
     shown = one_line(link.text, 120)
     if link.kind == "file" and not _exists(corpus, link.text):
-        hint = _nearest_file(corpus, link.text) or "correct the link, or remove it"
+        hint = suggest.file(link.text) or "correct the link, or remove it"
         return f"there is no file `{shown}`", hint
     is_an_id = link.kind != "file" and links.could_be_an_id(link.text)
     if is_an_id and not corpus.may_be_in_a_missing_library(link.text):
-        hint = did_you_mean(link.text, corpus.by_id) or "if it is no link, put it in backticks"
+        hint = suggest.entry(link.text) or "if it is no link, put it in backticks"
         return f"there is no entry `{shown}`", hint
     return None
 
@@ -104,21 +148,10 @@ def _exists(corpus: Corpus, path: str) -> bool:
     if path.startswith("../"):
         return False
     if corpus.tree:
-        files = corpus.tree.versions
-        is_there = path in files or path == "." or any(f.startswith(f"{path}/") for f in files)
+        is_there = path == "." or corpus.tree.files.has(path)
     else:
         is_there = os.path.exists(location.repo / path)
     return is_there or location.may_be_left_out(path)
-
-
-def _nearest_file(corpus: Corpus, path: str) -> str:
-    folder, name = posixpath.split(path)
-    if entry := corpus.named(name.removesuffix(".md")):
-        return f"did you mean `{entry.path}`?"
-    with suppress(OSError, ValueError):
-        if not path.startswith("../"):
-            return did_you_mean(name, os.listdir(corpus.view.location.repo / folder))
-    return ""
 
 
 @rule("embed-cycle", "error", "memory", Example("![[other]]", other="![[pool]]"))
