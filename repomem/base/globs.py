@@ -197,17 +197,17 @@ class FileSet:
             bisect_left(self.paths, prefix), bisect_left(self.paths, f"{prefix}\U0010ffff")
         )
 
-    def _is_file(self, path: str) -> bool:
+    def is_file(self, path: str) -> bool:
         at = bisect_left(self.paths, path)
         return self.paths[at : at + 1] == [path]
 
     def has(self, path: str) -> bool:
         """Whether there is a file or a folder at this path."""
-        return self._is_file(path) or (found := self._range(f"{path}/")).start < found.stop
+        return self.is_file(path) or (found := self._range(f"{path}/")).start < found.stop
 
     def at(self, path: str) -> list[str]:
         """The file at this path, or all that the folder holds."""
-        return [path] * self._is_file(path) + self.paths[self._range(f"{path}/")]
+        return [path] * self.is_file(path) + self.paths[self._range(f"{path}/")]
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:

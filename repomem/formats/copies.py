@@ -20,7 +20,7 @@ def is_among(item: Item, entries: Sequence[Entry]) -> bool:
 
 
 def is_exact(item: Item, entry: Entry) -> bool:
-    """Whether the entry has the item's text and globs, and neither is retired."""
+    """Whether the entry has the item's text and globs, and the item has not been retired."""
     is_alike = wording.of(item.body) == wording.of(entry.body)
     return is_alike and item.status != "deprecated" and {*item.globs} == {*entry.related_paths}
 

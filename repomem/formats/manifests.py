@@ -9,6 +9,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
+from repomem.base.globs import FileSet
+
 OWN = "version"
 """The name of the project's own version."""
 
@@ -133,6 +135,11 @@ _NAMES = re.compile("|".join(f"({name})" for name in _READERS))
 
 def reads(path: str) -> bool:
     return _NAMES.fullmatch(path.rpartition("/")[2]) is not None
+
+
+def among(files: FileSet) -> list[str]:
+    named = (files.by_name[name] for name in filter(_NAMES.fullmatch, files.by_name))
+    return sorted(path for paths in named for path in paths if files.is_file(path))
 
 
 def programs(path: str, text: str) -> set[str]:

@@ -13,6 +13,7 @@ from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.repo.location import is_partial_clone
+from repomem.store import memos
 
 _DECLARED = re.compile(
     rb"""\.(?:command|group|add_parser|alias)\(\s*(?:name=)?["'`]([\w-]+)"""
@@ -34,17 +35,17 @@ def _sight(_path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
 KIND = Kind("subcommands", _reads, _sight)
 
 
+def _programs(path: str, data: bytes) -> list[str]:
+    return sorted(manifests.programs(path, decode(data, "replace")))
+
+
 def failing(inspection: Inspection) -> Iterator[Claim]:
     claims, tree = inspection.claims("subcommand"), inspection.tree
     if not claims or not inspection.head or is_partial_clone(tree.repo):
         return
-    files = tree.read(
-        (p for p in tree.versions if manifests.reads(p) and not sources.is_test(p)),
-        facts.MAX_FILE_BYTES,
-    )
-    own = {
-        name for path, data in files for name in manifests.programs(path, decode(data, "replace"))
-    }
+    files = (path for path in manifests.among(tree.files) if not sources.is_test(path))
+    programs = memos.by_file(inspection.view, "programs", tree, files, _programs)
+    own = {name for names in programs.values() for name in names}
     claims = [
         c
         for c in claims

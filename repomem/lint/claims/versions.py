@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from repomem.base.text import decode, one_line
 from repomem.findings import Finding, Related
@@ -12,6 +13,7 @@ from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.repo.location import is_partial_clone
+from repomem.store import memos
 
 _FILLERS = {
     "version",
@@ -37,6 +39,7 @@ _SPELLINGS = {
 _Number = tuple[int, ...]
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     plain = re.sub(r"(?<=.)(?:js|version)$", "", re.sub(r"[^a-z0-9]", "", name.lower()))
     return _SPELLINGS.get(plain, plain)
@@ -81,8 +84,13 @@ def _reads(path: str) -> bool:
 
 
 def _sight(path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
-    by_name = defaultdict(list)
-    for pin in manifests.pins(path, decode(data, "replace")) or ():
+    text, by_name = decode(data, "replace"), defaultdict(list)
+    # History has thousands of versions of a manifest, and most lack the very number.
+    numbers = (re.sub(r"(?:\.0)*\+?$", "", fact.partition(" ")[2]) for fact in wanted)
+    is_possible = any(
+        re.search(rf"{re.escape(n)}(?<![\d.].{{{len(n)}}})(?!\d)", text) for n in numbers
+    )
+    for pin in (manifests.pins(path, text) or ()) if is_possible else ():
         for name in _names(pin):
             by_name[name].append(pin)
     return {
@@ -98,15 +106,18 @@ KIND = Kind("versions", _reads, _sight)
 
 def _pins(inspection: Inspection) -> dict[str, list[tuple[str, Pin]]]:
     """By name, today's pins with their files. "" has the files that cannot be understood."""
-    by_name = defaultdict(list)
-    for path, data in inspection.tree.read(
-        filter(_reads, inspection.tree.versions), facts.MAX_FILE_BYTES
-    ):
-        pins = manifests.pins(path, decode(data, "replace"))
-        for pin in [Pin("", "")] if pins is None else pins:
-            for name in _names(pin) if pins is None or _numbers(pin.requirement) else ():
-                by_name[name].append((path, pin))
+    tree, by_name = inspection.tree, defaultdict(list)
+    files = filter(_reads, manifests.among(tree.files))
+    for path, pins in memos.by_file(inspection.view, "pins", tree, files, _named_pins).items():
+        for name, pin in pins:
+            by_name[name].append((path, Pin(*pin)))
     return dict(by_name)
+
+
+def _named_pins(path: str, data: bytes) -> list[tuple[str, Pin]]:
+    if (pins := manifests.pins(path, decode(data, "replace"))) is None:
+        return [("", Pin("", ""))]
+    return [(name, pin) for pin in pins if _numbers(pin.requirement) for name in _names(pin)]
 
 
 def _subject(claim: Claim, pins: dict[str, list[tuple[str, Pin]]]) -> str | None:
