@@ -141,7 +141,7 @@ class Memory:
         """Check Markdown files where they are, by default the agent instructions."""
         from repomem.lint import audit, engine
 
-        with closing(Store(in_project(self._store.location), private=False)) as store:
+        with closing(Store(in_project(self._store.location), private=False, reads=False)) as store:
             return _check(store, audit.audit, engine.Options(files, staged, base, strict), fix=fix)
 
     def review(self, base: str) -> results.Review:

@@ -253,11 +253,19 @@ class FileSet:
             paths = self.at(key[1:-1])
         elif key and not key.startswith("*"):
             paths = [path for place in self.by_name.get(key, ()) for path in self.at(place)]
-        # Looking for its literal parts is far quicker than matching.
-        for part in () if re.search(r"[\[\\]", pattern) else _literal_parts(pattern):
-            paths = paths if part in key.split("/") else [path for path in paths if part in path]
-        return paths
+        parts = [] if re.search(r"[\[\\]", pattern) else re.findall(r"[^*?/]+", pattern)
+        # Looking for a literal part is far quicker than matching. A long one is likely to be rare.
+        part = max((part for part in parts if part not in key.split("/")), key=len, default="")
+        if len(paths) * 4 < len(self.paths) or part[:1] in ("", ".") or "\0" in part:
+            return [path for path in paths if part in path]
+        return self._containing(part)
 
+    def _containing(self, part: str) -> list[str]:
+        text, found, end = self._text, [], 0
+        while (at := text.find(part, end)) >= 0:
+            found.append(text[text.rfind("\0", 0, at) + 1 : (end := text.index("\0", at + 1))])
+        return found
 
-def _literal_parts(pattern: str) -> list[str]:
-    return sorted(re.findall(r"[^*?/]+", pattern), key=len, reverse=True)
+    @cached_property
+    def _text(self) -> str:
+        return "\0".join([*self.paths, ""])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from repomem.errors import UsageError
 from repomem.findings import Edit, Span
@@ -110,12 +110,21 @@ def plural(count: int, noun: str) -> str:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A question naming the choice closest to a misspelt word, or "" if none is close."""
+    return suggester(choices)(word)
+
+
+def suggester(choices: Iterable[str]) -> Callable[[str], str]:
+    """`did_you_mean`, for asking many times about the same choices."""
     from rapidfuzz import fuzz, process  # Slow to import, and only mistakes need it.
 
-    best = process.extractOne(
-        word[:200], sorted(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=70
-    )
-    return f"did you mean `{best[0]}`?" if best else ""
+    ordered = sorted(choices)
+    lowered = [choice.lower() for choice in ordered]
+
+    def suggest(word: str) -> str:
+        best = process.extractOne(word[:200].lower(), lowered, scorer=fuzz.ratio, score_cutoff=70)
+        return f"did you mean `{ordered[best[2]]}`?" if best else ""
+
+    return suggest
 
 
 def choice(name: str, value: str, choices: Sequence[str]) -> str:

@@ -45,7 +45,7 @@ def mentions(body: str, first_line: int = 1) -> Iterator[Mention]:
     if not found:
         return
     prose = bytes(scan.prose).lower()
-    disclaimed = covered(len(prose), scan.disclaimed(prose))
+    disclaimed = covered(len(prose), scan.disclaimed(prose, [token.start for token in found]))
     at = _Cursor(scan.source, first_line).span
     for start, end, kind, text, detail in found:
         if kind in ("ignore", "quote") or not disclaimed[start]:

@@ -85,10 +85,13 @@ class Scan:
                 with_code[start:end] = code.replace(b"`", b" ")
         yield from tokens.versions(bytes(with_code))
 
-    def disclaimed(self, prose: bytes) -> Iterator[tuple[int, int]]:
+    def disclaimed(self, prose: bytes, offsets: list[int]) -> Iterator[tuple[int, int]]:
+        """At least the ranges that hold one of the offsets, which are in order."""
         yield from self._struck_out
         blocks = sorted(self._blocks)
-        for start, end in stance.disclaimed(prose):
+        for start, end in (
+            r for line in _telling(prose, offsets) for r in stance.disclaimed(prose, *line)
+        ):
             following = blocks[(index := bisect_left(blocks, (end, 0))) : index + 1]
             leads_in = following and prose[start : following[0][0]].rstrip().endswith(b":")
             if leads_in and not prose[end : following[0][0]].strip(b" \n:"):
@@ -101,6 +104,14 @@ class Scan:
                 section = None
             if not section and stance.TITLE.fullmatch(prose[start:end]):
                 section = start, level
+
+
+def _telling(prose: bytes, offsets: list[int]) -> Iterator[tuple[int, int]]:
+    """The lines that hold an offset, or a colon that could lead in to a list. Most do neither."""
+    for line in re.finditer(rb".+", prose):
+        start, end = line.span()
+        if bisect_left(offsets, start) < bisect_left(offsets, end) or b":" in line[0]:
+            yield start, end
 
 
 def _in_code_span(source: bytes, start: int, end: int, code: str) -> Iterator[Token]:

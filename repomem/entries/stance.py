@@ -5,6 +5,7 @@ paragraph, and with each code span as a run of `CODE`.
 """
 
 import re
+import sys
 from collections.abc import Iterator
 
 CODE = b"\x01"
@@ -66,10 +67,11 @@ TITLE = re.compile(
 """Matches the heading of a section that holds no claims."""
 
 
-def disclaimed(prose: bytes) -> Iterator[tuple[int, int]]:
-    for opener in _OPENER.finditer(prose):
+def disclaimed(prose: bytes, start: int = 0, end: int = sys.maxsize) -> Iterator[tuple[int, int]]:
+    """No range runs past the end of its line."""
+    for opener in _OPENER.finditer(prose, start, end):
         yield opener.start(), _end(prose, opener)
-    for verdict in _VERDICT.finditer(prose):
+    for verdict in _VERDICT.finditer(prose, start, end):
         if subject := _SUBJECT.search(prose, max(0, verdict.start() - 200), verdict.start()):
             yield subject.span(1)
 

@@ -45,6 +45,7 @@ _LOOSE_PATH = re.compile(
     rb"((?:[\w.\x80-\xff-]++/){1,30}(?:[\w.\x80-\xff-]*\.[A-Za-z]\w{0,9})?"
     rb"|(?![A-Z]\w*\.js\b)[\w-][\w.-]*\.(?:%b))(?![\w/*<{$\[\x80-\xff-]|\.\w)" % SUFFIXES.encode()
 )
+_PATH_SIGN = re.compile(rb"/|\.[a-z]")
 # A test or a benchmark that is given to a command by name.
 _LONG_NAME = re.compile(rb"(?<= )[a-z][a-z0-9]*(?:_[a-z0-9]+){2,20}(?![^\s`])")
 # What follows is a package, even if it is called `chart.js`.
@@ -98,6 +99,8 @@ def is_code_shaped(name: str) -> bool:
 
 
 def loose_paths(text: bytes, start: int, end: int) -> Iterator[Token]:
+    if not _PATH_SIGN.search(text, start, end):  # Far quicker to rule out than the pattern.
+        return
     for found in _LOOSE_PATH.finditer(text, start, end):
         path = found[1].decode(errors="replace").rstrip("/")
         if len(path) <= _LONGEST_CODE and not {".", ".."} & set(path.split("/")):

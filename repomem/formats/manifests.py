@@ -74,13 +74,15 @@ def _pom(text: str) -> Iterator[Pin]:
     if "<!ENTITY" in text:  # No real POM has one, and they can expand without end.
         raise ValueError
     root = ElementTree.fromstring(text)
-    yield Pin(OWN, root.findtext("{*}version", ""))
-    yield from (
-        Pin(p.tag.rpartition("}")[2], p.text or "") for p in root.iterfind("{*}properties/*")
-    )
-    for part in root.iterfind(".//*[{*}artifactId]"):
-        name = part.findtext("{*}artifactId", "").removesuffix("-starter-parent")
-        yield Pin(name, part.findtext("{*}version", ""))
+    space = "".join(root.tag.rpartition("}")[:2])  # Naming it is far quicker than a wildcard.
+    yield Pin(OWN, root.findtext(f"{space}version", ""))
+    properties = root.iterfind(f"{space}properties/*")
+    yield from (Pin(one.tag.removeprefix(space), one.text or "") for one in properties)
+    for part in (part for child in root for part in child.iter()):
+        if (version := part.findtext(f"{space}version")) and (
+            name := part.findtext(f"{space}artifactId")
+        ):
+            yield Pin(name.removesuffix("-starter-parent"), version)
 
 
 def _toml(key: str, name: str = "") -> Callable[[str], Iterator[Pin]]:

@@ -10,7 +10,9 @@ from repomem.errors import UsageError
 from repomem.formats import documents
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
+from repomem.lint.checks.rules import violation
 from repomem.lint.corpus import Corpus
+from repomem.lint.rules import RULES
 from repomem.repo import trees
 from repomem.results import Report
 from repomem.store.view import View
@@ -28,16 +30,15 @@ def audit(view: View, options: engine.Options) -> Report:
             corpus.skipped[path] = "it is not staged" if options.staged else "it cannot be read"
         else:
             found.append(documents.read(path, data, blob_id(data)))
-    return engine.report(corpora.with_documents(corpus, found), options)
+    rules = [rule for rule in RULES.values() if rule is not violation]
+    return engine.report(corpora.with_documents(corpus, found), options, rules)
 
 
 def _paths(corpus: Corpus, prefix: str = "") -> list[str]:
     if corpus.tree:
         return [path for path in corpus.tree.versions if path.startswith(prefix)]
     location = corpus.view.location
-    return [
-        path for path in trees.paths_in(location, prefix) if os.path.lexists(location.repo / path)
-    ]
+    return [p for p in trees.paths_in(location, prefix) if os.path.lexists(f"{location.repo}/{p}")]
 
 
 def _instructions(corpus: Corpus, options: engine.Options) -> list[str]:

@@ -36,8 +36,8 @@ def validate(view: View, options: Options) -> Report:
     return report(corpus, options)
 
 
-def report(corpus: Corpus, options: Options) -> Report:
-    findings = check(corpus, Policy(corpus.config, bool(corpus.base), options.no_drafts))
+def report(corpus: Corpus, options: Options, rules: Iterable[Rule] = RULES.values()) -> Report:
+    findings = check(corpus, Policy(corpus.config, bool(corpus.base), options.no_drafts), rules)
     findings = [f for f in findings if corpus.focus is None or _place(f) in corpus.focus]
     return Report(
         ok=not any(options.strict or finding.severity == "error" for finding in findings),

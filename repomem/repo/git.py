@@ -138,6 +138,7 @@ def _spawn(repo: Path, arguments: Iterable[str], lines: Iterable[str] = ()) -> I
                 process.wait()
             finally:
                 watchdog.cancel()
+                watchdog.join()  # While another thread runs, the store cannot fork.
                 _kill(process)
         if timed_out.is_set():
             raise GitError(f"`git {command[2]}` gave no answer in {TIMEOUT_SECONDS:g} seconds")

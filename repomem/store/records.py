@@ -5,7 +5,7 @@ import os
 import posixpath
 import sqlite3
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -61,6 +61,10 @@ CREATE TABLE IF NOT EXISTS memos (name TEXT PRIMARY KEY, value TEXT)
 COMMANDS = "//"
 """The anchor of checks on shell commands, which is no path's."""
 
+Rows = dict[str, list[tuple[Any, ...]]]
+"""By table, what one file adds to it, without the file's number and stamp."""
+Parse = Callable[[str, bytes], Rows]
+
 
 def parse(library: Library, path: str, data: bytes, schemas: Mapping[str, Any]) -> Record:
     # The parsers load only once a file has changed.
@@ -110,46 +114,41 @@ def _in_library(record: Record, library: Library) -> Record:
 
 
 def update(
-    db: sqlite3.Connection,
-    library: Library,
-    path: str,
-    file: str,
-    stamp: int,
-    schemas: Mapping[str, Any],
+    db: sqlite3.Connection, library: Library, path: str, file: str, stamp: int, parse: Parse
 ) -> int:
     """Bring one file's rows up to date, and return the stamp that they now stand for."""
     known = db.execute("SELECT digest FROM files WHERE path = ?", (storable(path),)).fetchone()
     if not _is_text(path):
-        record = _unread(library, storable(path), "the file's name is not UTF-8", "rename it")
+        rows = _unread(library, storable(path), "the file's name is not UTF-8", "rename it")
     elif stamp == scan.OUTSIDE:
         message = "a symlink out of the repository is not followed"
-        record = _unread(library, path, message, "copy it in", rule="misplaced")
+        rows = _unread(library, path, message, "copy it in", rule="misplaced")
     else:
         try:
             data, stamp = _read(file)
         except OSError as error:
             message = f"the file cannot be read: {error.strerror}"
-            record = _unread(library, path, message, "check its access")
+            rows = _unread(library, path, message, "check its access")
         else:
             if known and known[0] == blob_id(data):
                 db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
                 return stamp
-            record = parse(library, path, data, schemas)
+            rows = parse(path, data)
     if known:
         delete(db, path)
-    _insert(db, library, record, stamp)
+    _insert(db, rows, stamp)
     return stamp
 
 
 def _unread(
     library: Library, path: str, message: str, hint: str, rule: str = "frontmatter"
-) -> Record:
+) -> Rows:
     if library.is_documents:
-        return Record(path, "", f"{library.name}:{path}", set_aside=message)
+        return rows_of(library, Record(path, "", f"{library.name}:{path}", set_aside=message))
     entry_id = ids.id_of(path.removeprefix(library.prefix))
     finding = Finding(rule, path, 1, 1, message, hint)
     qualified = entry_id and library.qualify(entry_id)
-    return Record(path, "", qualified, flaws=(finding,), set_aside=message)
+    return rows_of(library, Record(path, "", qualified, flaws=(finding,), set_aside=message))
 
 
 def storable(path: str) -> str:
@@ -176,39 +175,46 @@ def delete(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM files WHERE path = ?", (storable(path),))
 
 
-def _insert(db: sqlite3.Connection, library: Library, record: Record, stamp: int) -> None:
+def rows_of(library: Library, record: Record) -> Rows:
     entry = record.entry
-    file = db.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(record.path, stamp, record.digest, library.name, record.id, record.set_aside),
-            *(_encode(record), entry.body if entry else "", json.dumps(record[-2:])),
-        ),
-    ).lastrowid
-    if not entry:
-        return
-    db.execute(
-        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-        (
-            *(file, entry.id, entry.type, entry.title, entry.status),
-            *(PRIORITIES.index(entry.priority), entry.date, entry.scope),
-            json.dumps(list(dict.fromkeys(tag.lower() for tag in entry.tags))),
-            *(entry.supersedes, entry.superseded_by, library.name, entry.source, record.amends),
-        ),
+    file = (
+        *(record.path, record.digest, library.name, record.id, record.set_aside, _encode(record)),
+        *(entry.body if entry else "", json.dumps([record.passages, record.opening])),
     )
-    if targets := {m.text for m in record.mentions if m.kind in ("link", "embed", "file")}:
-        db.executemany("INSERT INTO links VALUES (?, ?)", [(file, target) for target in targets])
-    for check in record.checks:
-        checked = (
-            [COMMANDS]
-            if check.kind == "forbid_command"
-            else _anchors(globs.patterns_of(check.globs))
-        )
-        db.executemany("REPLACE INTO checks VALUES (?, ?)", [(file, key) for key in checked])
+    if not entry:
+        return {"files": [file]}
+    summary = (
+        *(entry.id, entry.type, entry.title, entry.status),
+        *(PRIORITIES.index(entry.priority), entry.date, entry.scope),
+        json.dumps(list(dict.fromkeys(tag.lower() for tag in entry.tags))),
+        *(entry.supersedes, entry.superseded_by, library.name, entry.source, record.amends, None),
+    )
+    targets = {m.text for m in record.mentions if m.kind in ("link", "embed", "file")}
+    checked = {key for check in record.checks for key in _anchors_of_check(check)}
     patterns = globs.patterns_of(entry.related_paths)
-    anchors = _anchors(patterns)
-    encoded = json.dumps(patterns)
-    db.executemany("INSERT INTO globs VALUES (?, ?, ?)", [(file, key, encoded) for key in anchors])
+    return {
+        "files": [file],
+        "entries": [summary],
+        "links": [(target,) for target in targets],
+        "checks": [(key,) for key in checked],
+        "globs": [(key, json.dumps(patterns)) for key in _anchors(patterns)],
+    }
+
+
+def _insert(db: sqlite3.Connection, rows: Rows, stamp: int) -> None:
+    path, *rest = rows.pop("files")[0]
+    statement = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    file = db.execute(statement, (path, stamp, *rest)).lastrowid
+    for table, values in rows.items():
+        if values:
+            statement = f"INSERT INTO {table} VALUES (?{', ?' * len(values[0])})"
+            db.executemany(statement, [(file, *row) for row in values])
+
+
+def _anchors_of_check(check: Check) -> set[str]:
+    return (
+        {COMMANDS} if check.kind == "forbid_command" else _anchors(globs.patterns_of(check.globs))
+    )
 
 
 def _anchors(patterns: Iterable[str]) -> set[str]:

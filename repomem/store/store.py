@@ -15,7 +15,7 @@ from repomem.repo import config, libraries
 from repomem.repo.config import Config
 from repomem.repo.libraries import Libraries
 from repomem.repo.location import Location
-from repomem.store import database, documents, records, scan
+from repomem.store import database, documents, parsing, records, scan
 from repomem.store.view import View
 
 P = ParamSpec("P")
@@ -25,9 +25,12 @@ RETRY_FILE_AFTER_SECONDS = 60.0
 
 
 class Store:
-    def __init__(self, location: Location, *, private: bool = True) -> None:
-        """With `private`, the user's own libraries are part of it."""
-        self.location, self.private = location, private
+    def __init__(self, location: Location, *, private: bool = True, reads: bool = True) -> None:
+        """With `private`, the user's own libraries are part of it.
+
+        Without `reads`, its records are not brought up to date, for a caller that needs only memos.
+        """
+        self.location, self.private, self._reads = location, private, reads
         self._scanner = scan.Scanner()
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
@@ -80,7 +83,8 @@ class Store:
             self._opened_for, self._data_version = (file, database.identity(file), key), -1
         view = View(self._db, self.location, settings, available)
         try:
-            self._refresh(view)
+            if self._reads:
+                self._refresh(view)
         except BaseException:
             self._data_version = -1  # What was rolled back must not be taken for done.
             raise
@@ -93,30 +97,29 @@ class Store:
             return
         changed = sorted({path for path, _ in on_disk.items() ^ self._stamps.items()})
         # Batches keep what a killed process had done, and let other processes take turns.
-        for batch in progress.batches(changed, "Reading entries"):
-            with database.transaction(view.db):
-                # Files are read under the write lock, so that a slower process cannot put back
-                # what a faster one has already replaced.
-                if self._load_stamps(view.db) or not on_disk.keys() >= set(batch):
-                    on_disk = self._scan(view)
-                for path in batch:
-                    self._update(view, path, on_disk.get(path))
-                records.mark_replaced(view.db)
+        with parsing.ahead(view, [path for path in changed if path in on_disk]) as parse:
+            for batch in progress.batches(changed, "Reading entries"):
+                with database.transaction(view.db):
+                    # Files are read under the write lock, so that a slower process cannot put back
+                    # what a faster one has already replaced.
+                    if self._load_stamps(view.db) or not on_disk.keys() >= set(batch):
+                        on_disk = self._scan(view)
+                    for path in batch:
+                        self._update(view, path, on_disk.get(path), parse)
+                    records.mark_replaced(view.db)
 
     def _scan(self, view: View) -> dict[str, int]:
         stamps = self._scanner.scan(view.libraries.present)
         stamps.update(documents.stamps(view))
         return stamps
 
-    def _update(self, view: View, path: str, stamp: int | None) -> None:
+    def _update(self, view: View, path: str, stamp: int | None, parse: records.Parse) -> None:
         if stamp is None:
             records.delete(view.db, path)
             self._stamps.pop(path, None)
         elif stamp != self._stamps.get(path):
             file, library = os.path.join(self.location.repo, path), view.libraries.holding(path)
-            self._stamps[path] = records.update(
-                view.db, library, path, file, stamp, view.config.schemas
-            )
+            self._stamps[path] = records.update(view.db, library, path, file, stamp, parse)
 
     def _load_stamps(self, db: sqlite3.Connection) -> bool:
         """Catch up with what other connections wrote, and say whether they did."""

@@ -1,6 +1,8 @@
 """A cache that is never wrong."""
 
+import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,7 +11,7 @@ import time
 import pytest
 
 from repomem.errors import UsageError
-from repomem.store import database
+from repomem.store import database, parsing
 from tests.support import COMMAND, ids, posix_only
 
 
@@ -111,3 +113,15 @@ def test_a_querys_own_failure_is_not_blamed_on_the_cache(repo):
     with pytest.raises(UsageError, match=r"cannot read notes\.txt"):
         repo.memory._store.run(query)
     assert len(calls) == 1
+
+
+def test_many_files_are_read_as_they_would_be_one_by_one(repo, monkeypatch):
+    for number in range(parsing.MANY):
+        repo.entry(f"entry-{number}", f"See [[entry-{number + 1}]].", related_paths="[src/**]")
+    repo.raw("broken", "No frontmatter.")
+    repo.write("src/a.py")
+    by_many = json.loads(repo.spawn("validate", "--json").stdout)
+    shutil.rmtree(repo.path / ".git/repomem")
+    monkeypatch.setattr(parsing, "MANY", 10**9)
+    assert by_many == repo.json("validate")
+    assert [finding["rule"] for finding in by_many["findings"]] == ["frontmatter", "broken-link"]

@@ -57,7 +57,7 @@ class Search:
         if len(self._by_clue) <= _FEW:
             clues = {clue for clue in self._by_clue if clue in data}
         else:
-            clues = self._by_clue.keys() & sources.plain_words(data)
+            clues = self._by_clue.keys() & sources.each_word(data)
         facts = {fact for clue in clues for fact in self._by_clue[clue]}
         return self._kind.sight(path, data, facts) if facts else {}
 

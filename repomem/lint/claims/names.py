@@ -63,11 +63,12 @@ def _is_ours(name: str, path: str, data: bytes) -> bool:
     code = sources.code_with([name], path, _IMPORT.sub(b"", data))
     lines = b"\n".join(line[:500] for line in code.split(b"\n"))
     patterns = _DECLARES if _PROGRAM.search(path) else (_SETS, r"^[ \t]*(?:-\w\|)?NAME[)|]")
-    patterns = (
-        patterns[:2] if sources.is_test(path) else patterns
-    )  # Tests are full of made-up text.
-    whole = rf"{re.escape(name)}(?![\w-])"
-    return any(re.search(p.replace("NAME", whole).encode(), lines, re.MULTILINE) for p in patterns)
+    if sources.is_test(path):  # Tests are full of made-up text.
+        patterns = patterns[:2]
+    # With one stand-in for every name, each pattern is compiled only once.
+    lines = lines.replace(name.encode(), b"THE_NAME_")
+    whole = (pattern.replace("NAME", r"THE_NAME_(?![\w-])").encode() for pattern in patterns)
+    return any(re.search(pattern, lines, re.MULTILINE) for pattern in whole)
 
 
 KIND = Kind("names", sources.is_code, _sight, str, _is_ours)

@@ -168,8 +168,7 @@ class _Changes:
         versions = {(c.path, blob) for c in self._changes for blob in (c.old, c.new) if blob}
         code = (version for version in versions if not version[0].endswith(".md"))
         words = (
-            sources.plain_words(data)
-            for _, data in self._tree.read_versions(code, MAX_SOURCE_BYTES)
+            sources.each_word(data) for _, data in self._tree.read_versions(code, MAX_SOURCE_BYTES)
         )
         return b" ".join(set().union(*words))
 

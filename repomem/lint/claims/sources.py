@@ -64,8 +64,8 @@ def is_product(path: str) -> bool:
     return is_code(path) and not is_test(path)
 
 
-def plain_words(data: bytes) -> set[bytes]:
-    return set(data.translate(_TO_WORDS).split())
+def each_word(data: bytes) -> list[bytes]:
+    return data.translate(_TO_WORDS).split()
 
 
 def is_binary(data: bytes) -> bool:
@@ -92,7 +92,7 @@ def _whole(name: str) -> bytes:
 def words(data: bytes) -> set[bytes]:
     """`a-b_c` gives `a`, `b_c` and itself; `--a-b` gives `a-b` too."""
     hyphenated = {word for word in set(data.translate(_TO_HYPHENATED).split()) if b"-" in word}
-    return {*plain_words(data), *hyphenated, *(w.strip(b"-") for w in hyphenated)}
+    return {*each_word(data), *hyphenated, *(w.strip(b"-") for w in hyphenated)}
 
 
 def code_with(words: Iterable[str], path: str, data: bytes) -> bytes:

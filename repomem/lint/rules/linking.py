@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice, pairwise
 
-from repomem.base.text import decode, did_you_mean, one_line
+from repomem.base.text import decode, did_you_mean, one_line, suggester
 from repomem.entries import links, sections
 from repomem.entries.model import Mention, Record
 from repomem.findings import Finding
@@ -63,6 +63,7 @@ class _Suggestions:
     def __init__(self, corpus: Corpus, memo: memos.Memo) -> None:
         self._corpus, self._memo = corpus, memo
         self._choices = cache(self._listed)
+        self._suggester = cache(lambda folder: suggester(self._choices(folder)[0]))
 
     def _listed(self, folder: str | None) -> tuple[list[str], int]:
         names = [*self._corpus.by_id] if folder is None else []
@@ -73,8 +74,8 @@ class _Suggestions:
         return (names := sorted(names)), zlib.crc32(ascii(names).encode())
 
     def _nearest(self, name: str, folder: str | None) -> str:
-        choices, checksum = self._choices(folder)
-        return self._memo.get(f"{checksum} {name}", lambda: did_you_mean(name, choices))
+        key = f"{self._choices(folder)[1]} {name}"
+        return self._memo.get(key, lambda: self._suggester(folder)(name))
 
     def entry(self, name: str) -> str:
         return self._nearest(name, None)
