@@ -71,6 +71,7 @@ class History:
         commits = [self.commit] * 5 + [self.amend, self.stage, self.reset, self.revert]
         branching = [self.switch, self.switch, self.merge, self.merge, self.rebase]
         others = [self.edit_other_file, self.submodule, self.delete_cache]
+        others += [self.edit_unrelated] * 3
         step = self.random.choice(edits + commits + branching + others)
         step()
         return step.__name__
@@ -93,6 +94,10 @@ class History:
     def edit_other_file(self):
         path = self.random.choice(list(_OTHER_FILES))
         self.repo.write(path, self.random.choice(_OTHER_FILES[path]))
+
+    def edit_unrelated(self):
+        """Old findings are kept through this."""
+        self.repo.write(f"src/other{self.random.randrange(3)}.py", str(self.random.random()))
 
     def edit_memory(self):
         name, claims = self.random.choice(ENTRIES), self._some(_CLAIMS, 3)
