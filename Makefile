@@ -5,9 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: demo test test-clients lint docs bench
 
 demo: $(VENV)/runtime
-	$(BIN)/repomem validate
-	$(BIN)/repomem for-path repomem/store/store.py
-	$(BIN)/repomem search "why is the cache safe to delete" --limit 3
+	@PATH="$(abspath $(BIN)):$$PATH" sh docs/demo.sh
 
 test: $(VENV)/dev
 	$(BIN)/python -m pytest --numprocesses auto

@@ -58,6 +58,16 @@ def test_the_readmes_commands_run_and_the_gate_says_what_it_shows(repo):
     assert said.split() == block("README.md", "text", "dead-glob").split()
 
 
+@posix_only
+def test_the_demo_tells_its_story():
+    said = subprocess.check_output(["sh", PROJECT / "docs/demo.sh"], text=True)
+    _, audit, guard, gate, fix = said.split("\n# ")
+    assert re.search(r"AGENTS.md:1:6: warning\[missing-command].*Rename the test task", audit)
+    assert "src/db/report.py:1: Use the pool" in guard
+    assert "error[dead-glob]" in gate
+    assert fix.endswith('related_paths: ["src/storage/**"]\n')
+
+
 def test_the_examples_of_an_entry_a_config_and_the_api(repo):
     repo.write("src/db/pool.py", "MAX_POOL = 10\n")
     repo.entry("use-postgresql", "## Why\n\nJoins.")

@@ -16,6 +16,7 @@ from repomem.cli.main import cli
 from repomem.findings import FindingJson
 from repomem.lint.rules import RULES
 from repomem.server import session_tools, tools
+from tests.support import ids
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -102,3 +103,48 @@ def test_handoffs_and_captures_of_format_1_open_whole(format_1):
         kept = ["turns"] if "turns" in stored else stored.keys() - {"format"}
         assert {key: shown[key] for key in kept} == {key: stored[key] for key in kept}
     assert "Open: Retries are untested" in format_1.memory.brief()["briefing"]
+
+
+@pytest.fixture
+def with_checks(repo):
+    """Still format 1, with the fields and the config that its first release did not have."""
+    shutil.copytree(
+        RELEASED / "format-1-checks/repomem", repo.path / ".repomem", dirs_exist_ok=True
+    )
+    repo.write("src/pool.py", "# Licence: MIT\nconnect(url)\n")
+    repo.write("legacy/a.py")
+    repo.write("migrations/1.sql")
+    repo.write("notes/queues.md", "# Queues\n\nOrders wait in line.\n")
+    repo.write("notes/drafts/queues.md", "# Queues again\n\nOrders may wait.\n")
+    repo.commit()
+    return repo
+
+
+def test_stored_checks_of_every_kind_are_enforced(with_checks):
+    assert with_checks.rules(base="main") == []
+    with_checks.write("src/a.py", "# connect(url)\nid = Column()\n")
+    with_checks.write("src/b.py", "# Licence\nconnect(url)  # repomem-ignore: pool a probe\n")
+    with_checks.write("legacy/a.py", "edited\n")
+    found = with_checks.findings(base="main")
+    assert sorted((f.path, f.message.rpartition(": ")[2]) for f in found) == [
+        ("legacy/a.py", "Leave the old code alone."),
+        ("src/a.py", "Add a migration."),
+        ("src/a.py", "Start with the licence."),
+        ("src/a.py", "Use the pool."),
+    ]
+    call = json.dumps({"tool_input": {"command": "psql shop"}})
+    denial = with_checks.spawn("hook", "guard", "--agent", "claude-code", input=call, text=True)
+    assert "Never query production" in denial.stdout
+
+
+def test_a_stored_amendment_folds_in_and_keeps_a_later_edit(with_checks):
+    original = ".repomem/memory/conventions/pool.md"
+    edited = with_checks.read(original).replace("Jobs share", "Jobs and pages share")
+    with_checks.write(original, edited)
+    assert with_checks.run("accept", "--all").exit_code == 0
+    assert with_checks.read(original) == edited.replace("ten", "twenty")
+    assert [entry.id for entry in with_checks.memory.entries() if ":" not in entry.id] == ["pool"]
+
+
+def test_a_stored_choice_of_documents_is_served(with_checks):
+    assert ids(with_checks.memory.search("orders")) == ["file:notes/queues.md"]
