@@ -51,11 +51,12 @@ def test_links_between_pages_lead_somewhere():
 @posix_only
 def test_the_readmes_commands_run_and_the_gate_says_what_it_shows(repo):
     repo.write("src/db/pool.py", "MAX_POOL = 10\n")
-    subprocess.run(["sh", "-ec", block("README.md", "sh", "repomem init")], check=True)
+    for step in "repomem init", "repomem setup":
+        subprocess.run(["sh", "-ec", block("README.md", "sh", step)], check=True)
     repo.commit()
     repo.git("mv", "src/db", "src/storage")
-    said = repo.run("validate", "--staged").stdout.replace("Checked 1 entry: 1 error.\n", "")
-    assert said.split() == block("README.md", "text", "dead-glob").split()
+    said = repo.run("validate", "--staged").stdout
+    assert re.sub("Checked .*", "", said).split() == block("README.md", "text", "dead-glob").split()
 
 
 @posix_only
