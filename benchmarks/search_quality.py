@@ -30,7 +30,7 @@ def build(repo, entries, is_semantic):
         (folder / f"{entry['id']}.md").write_text(text, encoding="utf-8")
     if is_semantic:
         (repo / ".repomem/config.toml").write_text("[search]\nsemantic = true\n")
-        command(repo, REPOMEM, "search", "indexes everything first")()
+        command(repo, REPOMEM, "search", "indexes everything first", "--json")()
 
 
 def main(data, *flags):

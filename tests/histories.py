@@ -120,7 +120,9 @@ class History:
         self.repo.commit(f"Change {self.random.randrange(1000)}")
 
     def amend(self):
-        self._try("commit", "--all", "--amend", "--message", f"Amend {self.random.randrange(1000)}")
+        message = f"Amend {self.random.randrange(1000)}"
+        if self._try("rev-parse", "HEAD^"):  # Another first commit would leave no merge base.
+            self._try("commit", "--all", "--amend", "--message", message)
 
     def reset(self):
         how = self.random.choice(["--hard", "--soft", "--mixed"])

@@ -20,6 +20,13 @@ _Moment = tuple[int, str]
 """A fact just before the commit with this index in the timeline."""
 
 
+class _Trail(NamedTuple):
+    """A fact, with the files that held it as a line was written. Its end is traced from them."""
+
+    fact: str
+    files: tuple[str, ...]
+
+
 class Removal(NamedTuple):
     at: int
     """The index of the commit in the timeline."""
@@ -46,14 +53,15 @@ def find(
     if not asked:
         return
     past = _Past(inspection, kind, now)
-    held = past.held(asked)
-    ends = past.ends({fact: paths for (_, fact), paths in held.items()})
-    at_base = _at_base(inspection, kind, ends)
+    trails = past.held(asked)
+    ends = past.ends(set(trails.values()))
+    at_base = _at_base(inspection, kind, {trail.fact for trail in ends})
     for claim, fact in claims:
-        was_true = any((baseline, fact) in held for baseline in inspection.baselines(claim))
-        if was_true and fact in ends and inspection.came_after(claim, ends[fact].at):
+        own = (trails.get((baseline, fact)) for baseline in inspection.baselines(claim))
+        removal = max((ends[t] for t in own if t in ends), key=lambda r: r.at, default=None)
+        if removal and inspection.came_after(claim, removal.at):
             is_new = at_base[fact] > now[fact] and inspection.was_made_at_base(claim)
-            yield claim, fact, ends[fact]._replace(is_new=is_new)
+            yield claim, fact, removal._replace(is_new=is_new)
 
 
 class _Past:
@@ -68,7 +76,7 @@ class _Past:
         )
         self.replaced = list(self.timeline.replaced(kind.reads))
 
-    def held(self, asked: set[tuple[str, str]]) -> dict[tuple[str, str], list[str]]:
+    def held(self, asked: set[tuple[str, str]]) -> dict[tuple[str, str], _Trail]:
         """For each pair of baseline and fact that held, the files that it came from."""
         view, start = self.inspection.view, self.timeline.start
         keys = {
@@ -79,61 +87,55 @@ class _Past:
             found = self._holders({(start(b), fact) for b, fact in unknown}, only_ours=True)
             known |= {keys[b, fact]: found.get((start(b), fact), []) for b, fact in unknown}
             view.remember(memo, known)
-        return {pair: known[keys[pair]] for pair in asked if known[keys[pair]]}
+        files = {pair: tuple(sorted(known[keys[pair]])) for pair in asked}
+        return {pair: _Trail(pair[1], some) for pair, some in files.items() if some}
 
-    def ends(self, first_seen: dict[str, list[str]]) -> dict[str, Removal]:
+    def ends(self, trails: set[_Trail]) -> dict[_Trail, Removal]:
         view, timeline = self.inspection.view, self.timeline
         known = view.recall(memo := f"{self.kind.name} ended") or {}
-        keys = {fact: f"{self.now[fact]:d} {fact}" for fact in first_seen}
+        keys = {t: " ".join([f"{self.now[t.fact]:d}", t.fact, *t.files]) for t in trails}
         last, checked = {}, {}
-        for fact, key in keys.items():
+        for trail, key in keys.items():
             if key in known and all(map(timeline.has, known[key])):
-                ended, checked[fact] = map(timeline.start, known[key])
-                last[fact] = ended - 1
-        # It may have come back and gone again since.
+                ended, checked[trail] = map(timeline.start, known[key])
+                last[trail] = ended - 1
+        # One that has come back and gone again since is traced afresh.
         since = min(checked.values(), default=len(timeline.commits))
-        watched = set(checked)
-        last |= self._last(
-            {_version(c): watched for _, at, c in self.replaced if at >= since}, since
-        )
-        last |= self._follow(
-            {fact: paths for fact, paths in first_seen.items() if fact not in checked}
-        )
-        ids = {
-            keys[fact]: [timeline.commits[at].id, self.inspection.head] for fact, at in last.items()
-        }
+        later = (_version(change) for _, at, change in self.replaced if at >= since)
+        returned = {fact for _, fact, _ in self._sightings(later, {t.fact for t in checked})}
+        last |= self._follow({t for t in trails if t not in checked or t.fact in returned})
+        ids = {keys[t]: [timeline.commits[at].id, self.inspection.head] for t, at in last.items()}
         if lasting := {
             key: pair for key, pair in ids.items() if pair[0] and pair != known.get(key)
         }:
             view.remember(memo, known | lasting)
-        return self._removals(last)
+        removals = self._removals({(at, trail.fact) for trail, at in last.items()})
+        return {trail: removals[at, trail.fact] for trail, at in last.items()}
 
-    def _follow(self, paths: dict[str, list[str]]) -> dict[str, int]:
+    def _follow(self, trails: set[_Trail]) -> dict[_Trail, int]:
         """The commit that took each fact from its files, and then from any other that had it."""
-        last: dict[str, int] = {}
-        while paths:
-            wanted = defaultdict(set)
-            for fact, files in paths.items():
-                for file in files:
-                    wanted[file].add(fact)
-            versions = {
-                _version(c): wanted[c.path] for _, _, c in self.replaced if c.path in wanted
-            }
-            last |= (found := self._last(versions))
-            elsewhere = self._holders({(at + 1, fact) for fact, at in found.items()})
-            paths = {fact: files for (_, fact), files in elsewhere.items()}
+        last: dict[_Trail, int] = {}
+        steps = {trail: trail for trail in trails}
+        while steps:
+            found = self._last(set(steps.values()))
+            last |= (ended := {t: found[step] for t, step in steps.items() if step in found})
+            after = {trail: (at + 1, trail.fact) for trail, at in ended.items()}
+            holders = self._holders(set(after.values()))
+            steps = {t: _Trail(t.fact, tuple(holders[m])) for t, m in after.items() if m in holders}
         return last
 
-    def _last(self, wanted: dict[_Version, set[str]], since: int = 0) -> dict[str, int]:
-        """For each fact, the last commit that replaced one of the versions while it held it."""
-        ended = {
-            _version(c): at for _, at, c in self.replaced if at >= since and _version(c) in wanted
-        }
-        last: dict[str, int] = {}
-        facts = {fact for some in wanted.values() for fact in some}
-        for version, fact, _ in self._sightings(wanted, facts):
-            if fact in wanted[version]:
-                last[fact] = max(ended[version], last.get(fact, 0))
+    def _last(self, trails: set[_Trail]) -> dict[_Trail, int]:
+        """The last commit that replaced a version of one of the files while it held the fact."""
+        wanted = defaultdict(list)
+        for trail in trails:
+            for file in trail.files:
+                wanted[file, trail.fact].append(trail)
+        files = {file for file, _ in wanted}
+        ended = {_version(c): at for _, at, c in self.replaced if c.path in files}
+        last: dict[_Trail, int] = {}
+        for version, fact, _ in self._sightings(ended, {trail.fact for trail in trails}):
+            for trail in wanted.get((version[0], fact), ()):
+                last[trail] = max(ended[version], last.get(trail, 0))
         return last
 
     def _holders(self, asked: set[_Moment], *, only_ours: bool = False) -> dict[_Moment, list[str]]:
@@ -153,20 +155,21 @@ class _Past:
                     found[start, fact].append(version[0])
         return found
 
-    def _removals(self, last: dict[str, int]) -> dict[str, Removal]:
+    def _removals(self, asked: set[_Moment]) -> dict[_Moment, Removal]:
         """Of the files from which a commit took a fact, the one that it came from."""
-        changes = {
-            (_version(change), at): change
-            for at in set(last.values())
-            for change in self.timeline.commits[at].changes
-            if change.old and self.kind.reads(change.path)
-        }
+        changes = defaultdict(list)
+        for at in {at for at, _ in asked}:
+            for change in self.timeline.commits[at].changes:
+                if change.old and self.kind.reads(change.path):
+                    changes[_version(change)].append((at, change))
         choices = defaultdict(list)
-        for version, fact, data in self._sightings((version for version, _ in changes), last):
-            if change := changes.get((version, last[fact])):
-                is_only_used = not self.kind.is_ours(fact, version[0], data)
-                choices[fact].append((is_only_used, sources.is_test(version[0]), version, change))
-        return {fact: Removal(last[fact], min(files)[-1]) for fact, files in choices.items()}
+        for version, fact, data in self._sightings(changes, {fact for _, fact in asked}):
+            for at, change in changes[version]:
+                if (at, fact) in asked:
+                    is_only_used = not self.kind.is_ours(fact, version[0], data)
+                    rank = is_only_used, sources.is_test(version[0]), version
+                    choices[at, fact].append((rank, change))
+        return {moment: Removal(moment[0], min(some)[-1]) for moment, some in choices.items()}
 
     def _sightings(
         self, versions: Iterable[_Version], facts: Iterable[str]

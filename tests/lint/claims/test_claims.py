@@ -407,13 +407,18 @@ def test_amending_a_removal_changes_who_is_blamed(removed):
     assert ['("Drop it again")' in finding["message"] for finding in findings] == [True, True]
 
 
-def test_a_name_that_came_back_is_blamed_on_its_last_removal(removed):
-    removed.findings()
-    removed.write("src/a.py", "old_name = 2")
+@pytest.mark.parametrize("is_warm", [True, False])
+@pytest.mark.parametrize(("file", "blamed"), [("src/old.py", "HEAD"), ("src/a.py", "HEAD~2")])
+def test_a_name_that_came_back_is_blamed_on_its_last_removal_from_its_own_file(
+    removed, file, blamed, is_warm
+):
+    if is_warm:
+        removed.findings()
+    removed.write(file, "old_name = 2")
     removed.commit()
-    removed.write("src/a.py")
-    last = removed.commit()
-    assert removed.findings()[1].commit == last
+    removed.write(file)
+    removed.commit()
+    assert removed.findings()[-1].commit == removed.git("rev-parse", blamed)
 
 
 @pytest.mark.parametrize("apart", [True, False])
@@ -523,3 +528,16 @@ def test_what_only_looks_like_a_broken_link(repo):
 def test_a_package_is_neither_a_file_nor_a_name(story, text):
     before = {"chart.js": "const name = 'chart-tools';\n"}
     assert story(text, before, {"chart.js": None}) == ()
+
+
+def test_a_name_that_lived_twice_ends_for_each_line_where_its_own_life_did(repo):
+    ends = {}
+    for life in "first", "second":
+        repo.write(f"src/{life}.py", "def open_pool(): ...\n")
+        repo.entry(life, "Call `open_pool`.")
+        repo.commit()
+        repo.rules()  # What is remembered of the first life must not change with the second.
+        repo.write(f"src/{life}.py")
+        ends[life] = repo.commit()
+        repo.rules()
+    assert [finding.commit for finding in repo.findings()] == [ends["first"], ends["second"]]
