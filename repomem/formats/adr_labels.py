@@ -11,6 +11,7 @@ from repomem.formats.source import Source
 _OPENING_LINES = 25
 _LABEL = re.compile(r"[\W_]*?([^\W\d_][\w /().-]{0,40}?)[*_ ]*[:：](?:[*_]+(?=\s|$)|\*\*)?(.*)")
 _BETWEEN_LABELS = r" [|·•] +(?=[*_]{2}|\w+: )|<br ?/?>| (?=\*\*[\w ]+(?::\*\*|\*\*:))"
+_MOST_SECTIONS = 100
 
 
 class Labels:
@@ -34,8 +35,9 @@ class Labels:
         labelled = [value for name, value in self.opening if is_named(name, names) and value]
         # Further down, a "Status" may be that of one option, or of the work.
         yield from (value for value in labelled if value.partition("\n")[0] in self.preamble)
-        for section in self._outline:
-            if is_named(section.heading, names) and self._is_top(section):
+        named = [section for section in self._outline if is_named(section.heading, names)]
+        for section in named[:_MOST_SECTIONS]:
+            if self._is_top(section):
                 text = section.text(self._prose).strip()
                 yield re.sub(r"^#+ ", "", text).partition("\n#")[0]
         yield from labelled

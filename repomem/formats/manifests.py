@@ -22,6 +22,13 @@ class Pin(NamedTuple):
     """Whether it is the least version of a language that the project runs on."""
 
 
+def toml(text: str) -> dict[str, Any]:
+    """The parser needs time and memory by the square of a dotted key's length."""
+    if re.search(r"""(?:\.[ \t]*(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*){200}""", text):
+        raise ValueError("a key has too many parts")
+    return tomllib.loads(text)
+
+
 def _table(table: dict[str, Any]) -> Iterator[Pin]:
     for name, value in table.items():
         if isinstance(version := value.get("version") if isinstance(value, dict) else value, str):
@@ -49,7 +56,7 @@ def _json(text: str) -> Iterator[Pin]:
 
 
 def _pyproject(text: str) -> Iterator[Pin]:
-    data = tomllib.loads(text)
+    data = toml(text)
     project, poetry = data.get("project", {}), data.get("tool", {}).get("poetry", {})
     yield from (*_own(project), *_own(poetry))
     yield Pin("python", str(project.get("requires-python", "")), is_minimum=True)
@@ -61,7 +68,7 @@ def _pyproject(text: str) -> Iterator[Pin]:
 
 
 def _cargo(text: str) -> Iterator[Pin]:
-    data = tomllib.loads(text)
+    data = toml(text)
     for part in data, data.get("workspace", {}):
         yield from _own(package := part.get("package", {}))
         for name, key in ("rust", "rust-version"), ("edition", "edition"), ("rust", "edition"):
@@ -86,7 +93,7 @@ def _pom(text: str) -> Iterator[Pin]:
 
 
 def _toml(key: str, name: str = "") -> Callable[[str], Iterator[Pin]]:
-    return lambda text: (Pin(name or n, v) for n, v, _ in _table(tomllib.loads(text).get(key, {})))
+    return lambda text: (Pin(name or n, v) for n, v, _ in _table(toml(text).get(key, {})))
 
 
 def _lines(*patterns: str, minimum: str = "") -> Callable[[str], Iterator[Pin]]:
@@ -149,7 +156,7 @@ def programs(path: str, text: str) -> set[str]:
     with suppress(ValueError, TypeError, AttributeError, LookupError, RecursionError):
         match posixpath.basename(path):
             case "pyproject.toml":
-                return set(tomllib.loads(text)["project"]["scripts"].keys())
+                return set(toml(text)["project"]["scripts"].keys())
             case "package.json":
                 data = json.loads(text)
                 return (

@@ -52,8 +52,8 @@ def _rst_link(found: re.Match[str]) -> str:
 def _from_asciidoc(text: str) -> str:
     text = re.sub(r"(?ms)^(////|----|\.\.\.\.)$.*?^\1$", "", text)
     text = re.sub(r"(?m)^(?://.*|\[.*\]|\w+::\S*\[.*\])$", "", text)
-    text = re.sub(r"(?:xref|link):([^\s\[]+)\[([^\]]*)\]", r"[\2](\1)", text)
-    text = re.sub(r"<<([^,>]+),?([^>]*)>>", r"[\2](\1)", text)
+    text = re.sub(r"(?:xref|link):([^\s\[]{1,500})\[([^\]\[]*)\]", r"[\2](\1)", text)
+    text = re.sub(r"<<([^,<>]+)(?:,([^<>]*))?>>", r"[\2](\1)", text)
     text = re.sub(r"(?m)^(\|[^|\n]+)\n(?=\|[^|=\n]+\n(?:\n|\|=))", r"\1", text)  # A cell a line.
     text = re.sub(r"(?m)(?<=\w)::(?= |$)", ":", text)
     return re.sub(_ASCIIDOC_HEADING, lambda found: f"{'#' * len(found[1])} {found[2]}", text)

@@ -3,9 +3,10 @@
 import json
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from repomem.formats import manifests
 
 
 class Tasks(NamedTuple):
@@ -73,7 +74,7 @@ def _task(_path: str, text: str) -> Tasks:
 def _mise(path: str, text: str) -> Tasks:
     if script := re.search(r"mise[/-]tasks/(.+)", path):
         return Tasks({posixpath.splitext(script[1])[0].replace("/", ":")})
-    data = tomllib.loads(text)
+    data = manifests.toml(text)
     included = data.get("task_config", {}).get("includes", ())
     return Tasks(_with_aliases(data.get("tasks", {}), "alias"), tuple(map(str, included)))
 

@@ -75,7 +75,7 @@ class Source(NamedTuple):
         if first := next(iter(sections.outline(self.body)), None):
             before = source[: first.start].decode()
             # Badges and labels may stand above a title. Prose above it makes it a section.
-            if not re.search(r"(?m)^(?!\W*\w+\W*:)\w", without_comments(before)):
+            if not re.search(r"(?m)^(?!\w+\W*:)\w", without_comments(before)):
                 return first.heading, (before + source[first.text_start :].decode()).strip("\n")
         return "", self.body
 

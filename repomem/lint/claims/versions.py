@@ -76,7 +76,7 @@ def _subjects(claim: Claim) -> list[str]:
         words.pop()
     if is_a_version and words[-1:] in ([], ["project"], ["package"]):
         return [manifests.OWN] * (claim.mention.text.count(".") >= 2)
-    return [_plain("".join(words[start:])) for start in range(len(words))]
+    return [name for start in range(len(words)) if (name := _plain("".join(words[start:])))]
 
 
 def _reads(path: str) -> bool:
@@ -121,7 +121,7 @@ def _named_pins(path: str, data: bytes) -> list[tuple[str, Pin]]:
 
 
 def _subject(claim: Claim, pins: dict[str, list[tuple[str, Pin]]]) -> str | None:
-    return next((name for name in _subjects(claim) if name and name in pins), None)
+    return next((name for name in _subjects(claim) if name in pins), None)
 
 
 def _holds(claim: Claim, pins: list[Pin]) -> bool:
@@ -140,24 +140,30 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
     if claims and inspection.head and not is_partial_clone(inspection.tree.repo):
         pins = _pins(inspection)
         for claim in claims:
-            if (name := _subject(claim, pins)) and not _holds(
-                claim, [pin for _, pin in pins[name]]
-            ):
+            if name := _subject(claim, pins):
+                if not _holds(claim, [pin for _, pin in pins[name]]):
+                    yield claim
+            elif "" in pins:  # It may speak of a file that cannot be understood today.
                 yield claim
 
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
     pins = _pins(inspection) if claims else {}
-    pairs = [(claim, f"{_subject(claim, pins)} {claim.mention.text}") for claim in claims]
+    pairs = [
+        (claim, f"{name} {claim.mention.text}")
+        for claim in claims
+        for name in _subjects(claim)
+        if _subject(claim, pins) in (name, None)
+    ]
     absent = {fact: Presence.NONE for _, fact in pairs}
     for claim, fact, removal in removals.find(inspection, KIND, pairs, absent):
         changed = removal.change.path
         if any(path == changed for path, _ in pins.get("", ())):
             yield claim.skipped("changed-value", f"{changed} cannot be parsed")
             continue
-        path, pin = min(
-            pins[fact.partition(" ")[0]], key=lambda p: (p[0] != changed, p[0].count("/"), p)
-        )
+        if not (today := pins.get(fact.partition(" ")[0])):
+            continue
+        path, pin = min(today, key=lambda p: (p[0] != changed, p[0].count("/"), p))
         name = "the version" if pin.name == manifests.OWN else f"`{one_line(pin.name, 60)}`"
         message, now = f"{name} is no longer {claim.mention.text}", one_line(pin.requirement, 60)
         text = decode(inspection.tree.content(path, facts.MAX_FILE_BYTES) or b"", "replace")

@@ -185,6 +185,19 @@ def test_a_runner_that_cannot_be_judged_is_named(repo):
     assert repo.memory.audit().skipped_checks == ("missing-command: package.json cannot be parsed",)
 
 
+@pytest.mark.parametrize("broken", ["[project", "a." * 50_000 + "a = 1"], ids=["cut", "deep"])
+def test_a_manifest_that_cannot_be_judged_is_named_if_a_version_came_from_it(repo, broken):
+    repo.write("pyproject.toml", '[project]\nrequires-python = ">=3.11"\n')
+    repo.write("template/package.json", "{{ never JSON }}")
+    repo.write("AGENTS.md", "We use Python 3.11 and Redis 7.2.")
+    repo.commit()
+    assert repo.memory.audit().skipped_checks == ()
+    repo.write("pyproject.toml", broken)
+    report = repo.memory.audit()
+    assert report.skipped_checks == ("changed-value: pyproject.toml cannot be parsed",)
+    assert report.findings == ()
+
+
 @pytest.mark.parametrize(("new", "count"), [("pnpm-lock.yaml", 1), ("uv.lock", 0)])
 def test_a_package_manager_that_was_left_for_another(story, new, count):
     text = "Run `npm install`, and `npm install -g tool`."
