@@ -19,7 +19,10 @@ _EDIT_KEYS = (("old_string", "new_string"), ("oldString", "newString"), ("old_st
 _EVERYWHERE_KEYS = ("replace_all", "replaceAll", "allow_multiple", "expected_replacements")
 _SHELL_TOOL = r"(?i)^$|bash|shell|terminal|exec"
 # A patch by itself, or given to the `apply_patch` command.
-_PATCH = r"""\s*(?:(?:cd\s+(\S+)\s*&&\s*)?apply_?patch\s*(?:<<.*\n|["'])\s*)?\*\*\* Begin Patch"""
+_PATCH = (
+    r"""\s*(?:(?:cd\s+(\S+)\s*&&\s*)?apply_?patch\s*(?:<<.*\n|(?:<<<\s*\$?)?["'])\s*)?"""
+    r"\*\*\* Begin Patch"
+)
 
 Texts = dict[str, str | None]
 """By absolute path, a file's text, or None where there is no file."""

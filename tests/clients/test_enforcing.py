@@ -56,6 +56,7 @@ def calls(line):
         {"patchText": change},
         change,
         {"command": ["bash", "-lc", script]},
+        {"command": f"apply_patch <<< '{change}'"},
     ]
 
 
