@@ -30,17 +30,22 @@ class Block(NamedTuple):
     """As opposed to a heading, a table's row, code, or a record's date and status."""
 
 
-def is_markup(tag: re.Match[str], lowered_body: str) -> bool:
+def closed_in(body: str) -> set[str]:
+    """The elements for which it has an end tag."""
+    return set(re.findall(r"</(\w+)>", body.lower()))
+
+
+def is_markup(tag: re.Match[str], closed: set[str]) -> bool:
     """Whether a match of `TAG` is HTML, and not text like `List<String>` or `<your-name>`."""
     if not tag[2]:
         return True
     name = tag[2].lower()
-    is_whole = tag[1] or "=" in tag[3] or name in _NEED_NO_END or f"</{name}>" in lowered_body
+    is_whole = tag[1] or "=" in tag[3] or name in _NEED_NO_END or name in closed
     return name in ELEMENTS and bool(is_whole)
 
 
 def blocks(body: str) -> Iterator[Block]:
-    text, heading = "", ""
+    text, heading, closed = "", "", closed_in(body)
     for event, _ in parser.events(body):
         match event:
             case {"Text": words} | {"Code": words}:
@@ -51,13 +56,13 @@ def blocks(body: str) -> Iterator[Block]:
                 yield Block(heading := " ".join(text.split()), is_prose=False)
                 text = ""
             case {"End": str(kind)} | {"Start": {"List": _} as kind} if _ends_a_block(kind):
-                text = _without_tags(text, body) if kind == "HtmlBlock" else text
+                text = _without_tags(text, closed) if kind == "HtmlBlock" else text
                 if text := " ".join(_ALERT.sub("", text).split()).strip(" ·"):
                     is_prose = kind not in ("TableRow", "TableHead", "CodeBlock")
                     yield Block(text, is_prose and not any(map(_LABEL.match, (heading, text))))
                 text = ""
             case {"InlineHtml": html}:
-                text += _without_tags(html, body)
+                text += _without_tags(html, closed)
             case {"Html": html}:
                 text += html
             case {"InlineMath": formula} | {"DisplayMath": formula}:
@@ -70,9 +75,9 @@ def _ends_a_block(kind: object) -> bool:
     return isinstance(kind, dict) or kind in _BLOCKS
 
 
-def _without_tags(html: str, body: str) -> str:
+def _without_tags(html: str, closed: set[str]) -> str:
     def text(tag: re.Match[str]) -> str:
-        return " " * (tag[2] in _NEED_NO_END) if is_markup(tag, body.lower()) else tag[0]
+        return " " * (tag[2] in _NEED_NO_END) if is_markup(tag, closed) else tag[0]
 
     return TAG.sub(text, html)
 

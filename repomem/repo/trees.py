@@ -199,8 +199,9 @@ def _versions(listing: list[str], blob_column: int) -> dict[str, str]:
     start = sum(len(column) + 1 for column in columns[:blob_column])
     blob, path = slice(start, start + len(columns[blob_column])), len(" ".join(columns)) + 1
     versions = {line[path:]: line[blob] for line in files}
-    for line in set(listing).difference(files) if len(files) < len(listing) else ():
-        versions[line.partition("\t")[2]] = SUBMODULE
+    if len(files) < len(listing):  # In git's order, since cache keys are made from it.
+        submodules = (line for line in listing if line.startswith(SUBMODULE_MODE))
+        versions |= {line.partition("\t")[2]: SUBMODULE for line in submodules}
     return versions
 
 

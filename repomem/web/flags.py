@@ -18,13 +18,14 @@ _FLAG = Markup('<span class="flag" title="{}">out of date</span>')
 
 def planted(body: str, file: str, findings: Sequence[Finding]) -> str:
     """Findings count the lines of the file, of which the body is a part, so texts are matched."""
-    in_file, lines = secrets.mask(file).split("\n"), body.split("\n")
+    in_file = [line.strip() for line in secrets.mask(file).split("\n")]
+    lines = body.split("\n")
     places, seen = {}, Counter[str]()
     for index, line in enumerate(lines):
         seen[line.strip()] += 1
         places[line.strip(), seen[line.strip()]] = index
     for number, finding in sorted(enumerate(findings), key=lambda pair: -pair[1].end_column):
-        above = [line.strip() for line in in_file[: finding.line]]
+        above = in_file[: finding.line]
         place = places.get((above[-1], above.count(above[-1])))
         if place is not None and finding.end_line == finding.line:
             line, at = lines[place], finding.end_column - 1

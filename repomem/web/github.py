@@ -23,7 +23,7 @@ def respelt(body: str) -> str:
 
 
 def _mistaken_for_markup(body: str) -> Iterator[_Change]:
-    source, lowered = body.encode(), body.lower()
+    source, closed = body.encode(), plain.closed_in(body)
     for event, span in parser.events(body):
         start, end = span["start"], span["end"]
         if "InlineMath" in event and not _is_maths(source, start, end):
@@ -31,7 +31,7 @@ def _mistaken_for_markup(body: str) -> Iterator[_Change]:
         elif "InlineHtml" in event or event == {"Start": "HtmlBlock"}:
             html = source[start:end].decode()
             text = plain.TAG.sub(
-                lambda tag: tag[0] if plain.is_markup(tag, lowered) else f"&lt;{tag[0][1:]}", html
+                lambda tag: tag[0] if plain.is_markup(tag, closed) else f"&lt;{tag[0][1:]}", html
             )
             if text != html:
                 yield (start, end), text

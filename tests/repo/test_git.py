@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from repomem.repo import git
+from repomem.repo import git, trees
 from tests.support import posix_only
 
 
@@ -22,3 +22,10 @@ def test_git_gets_no_stdin_and_a_time_out(repo, home, monkeypatch):
     monkeypatch.setattr(git, "TIMEOUT_SECONDS", 0.2)
     with pytest.raises(git.GitError, match="no answer"):
         git.run(repo.path, "hang")
+
+
+def test_submodules_are_listed_in_the_same_order_in_every_run(repo):
+    names, commit = [f"vendor/{letter}" for letter in "abcdefgh"], repo.commit()
+    for name in names:
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{commit},{name}")
+    assert list(trees.of_index(repo.path).versions) == names
