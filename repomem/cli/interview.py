@@ -68,11 +68,12 @@ def _ask() -> str:
 def _carry_out(memory: Memory, name: str, answer: str) -> bool:
     """Whether that settles it."""
     try:
-        replies = memory.accept(name) if answer == "accept" else []
-        replies += [memory.discard(name)] if answer == "discard" else []
+        if answer == "accept":
+            for reply in memory.accept(name):
+                out.say(reply["message"])
+        elif answer == "discard":
+            out.say(memory.discard(name)["message"])
     except (NotFoundError, RefusedError) as refusal:
         out.warnings([str(refusal)])
         return False
-    for reply in replies:
-        out.say(reply["message"])
     return True

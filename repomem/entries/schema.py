@@ -23,10 +23,8 @@ def violations(values: dict[str, Any]) -> list[Violation]:
 
 @cache
 def _validator() -> Any:
-    from jsonschema import (  # Slow, and documents have no schema.
-        Draft202012Validator,
-        FormatChecker,
-    )
+    # Slow to import, and documents have no schema.
+    from jsonschema import Draft202012Validator, FormatChecker
 
     return Draft202012Validator(schemas.load("entry"), format_checker=FormatChecker(["date"]))
 

@@ -11,7 +11,7 @@ from repomem.formats.source import Source
 _OPENING_LINES = 25
 _LABEL = re.compile(r"[\W_]*?([^\W\d_][\w /().-]{0,40}?)[*_ ]*[:：](?:[*_]+(?=\s|$)|\*\*)?(.*)")
 _BETWEEN_LABELS = r" [|·•] +(?=[*_]{2}|\w+: )|<br ?/?>| (?=\*\*[\w ]+(?::\*\*|\*\*:))"
-_MOST_SECTIONS = 100
+_MOST_SECTIONS = 100  # Of one name. Each is held against the whole outline.
 
 
 class Labels:

@@ -60,10 +60,14 @@ class Corpus:
     def skipped_checks(self) -> tuple[str, ...]:
         return tuple(f"{check}: {why}" for check, why in self.skipped.items())
 
+    @cached_property
+    def prefixes(self) -> tuple[str, ...]:
+        """Of the memory folders that are checked."""
+        return (self.view.location.prefix, *(library.prefix for library in self.libraries))
+
     def covers(self, path: str) -> bool:
         """Whether a path is that of a file in one of the memory folders that are checked."""
-        prefixes = (self.view.location.prefix, *(library.prefix for library in self.libraries))
-        return any(is_read(path, prefix) for prefix in prefixes)
+        return any(is_read(path, prefix) for prefix in self.prefixes)
 
     @cached_property
     def subjects(self) -> list[Record]:
@@ -299,8 +303,7 @@ def config_in(view: View, tree: Tree) -> Config:
 
 def records_in(corpus: Corpus, tree: Tree, cached: list[Record]) -> list[Record]:
     """The memory folder as git holds it. Only what differs from the cached records is parsed."""
-    location = corpus.view.location
-    prefixes = (location.prefix, *(library.prefix for library in corpus.libraries))
+    location, prefixes = corpus.view.location, corpus.prefixes
     paths = {path for path in tree.versions if path.startswith(prefixes) and corpus.covers(path)}
 
     def is_same(record: Record) -> bool:

@@ -31,8 +31,9 @@ def for_paths(view: View, asked: Sequence[str], where: Filter, limit: int, offse
 
 def resolved(view: View, asked: Sequence[str]) -> dict[str, str | None]:
     """Each path from the repository root, or None if it lies outside."""
-    for path in (path for path in asked if len(path) > MAX_PATH):
-        raise UsageError(f"the path {path[:40]!a}… is longer than {MAX_PATH:,} characters")
+    for path in asked:
+        if len(path) > MAX_PATH:
+            raise UsageError(f"the path {path[:40]!a}… is longer than {MAX_PATH:,} characters")
     return {path: view.location.relative(path) for path in asked}
 
 

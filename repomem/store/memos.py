@@ -1,15 +1,15 @@
 """Answers that are slow to work out, kept in the cache from one run to the next."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from repomem.repo.trees import Tree
 from repomem.store.view import View
 
 T = TypeVar("T")
+FEW_FILES = 20
+"""So many changed files are read again sooner than a memo of a whole tree is written."""
 _MOST_UNUSED = 1000
-_MOST_BYTES = 4 << 20
 
 
 class Memo:
@@ -34,14 +34,15 @@ def opened(view: View, name: str) -> Iterator[Memo]:
         view.remember(name, dict(unused[-_MOST_UNUSED:]) | memo.used)
 
 
-def by_file(
-    view: View, name: str, tree: Tree, paths: Iterable[str], parse: Callable[[str, bytes], T]
+def each(
+    view: View,
+    name: str,
+    keys: Mapping[str, str],
+    work_out: Callable[[list[str]], Iterable[tuple[str, T]]],
 ) -> dict[str, T]:
-    """What each file gives. Only those are read whose version has not been seen."""
-    keys = {path: f"{tree.versions[path]} {path}" for path in paths}
+    """`keys` has a key for each path. The paths whose keys are new are worked out together."""
     with opened(view, name) as memo:
-        unseen = (path for path, key in keys.items() if key not in memo.known)
-        for path, data in tree.read(unseen, _MOST_BYTES):
-            memo.used[keys[path]] = parse(path, data)
-        memo.used |= {key: memo.known[key] for key in keys.values() if key in memo.known}
+        memo.used = {key: memo.known[key] for key in keys.values() if key in memo.known}
+        if new := [path for path, key in keys.items() if key not in memo.known]:
+            memo.used |= {keys[path]: answer for path, answer in work_out(new)}
     return {path: memo.used[key] for path, key in keys.items() if key in memo.used}

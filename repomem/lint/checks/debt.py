@@ -14,11 +14,11 @@ from repomem.lint.checks.content import Content, UncheckableError
 from repomem.lint.checks.demand import FIRST_PLACES, Demand
 from repomem.lint.claims.present import Present
 from repomem.results import CheckDebt
+from repomem.store import memos
 from repomem.store.view import View
 
 _MEMO = "breach counts"
 _FIRST_WAIVERS = 20
-_FEW = 20
 
 
 class Debt(NamedTuple):
@@ -70,8 +70,7 @@ def count(view: View, present: Present, demands: list[Demand], verdict: Verdict)
             except PatternError as error:
                 verdict.stalled.append(demand.stalled(error))
                 del found[keys[demand]]
-    # A few files are read again sooner than this is written.
-    if len(changed) > _FEW or not found.keys() <= memo["found"].keys():
+    if len(changed) > memos.FEW_FILES or not found.keys() <= memo["found"].keys():
         view.remember(_MEMO, {"versions": versions, "found": found, "unread": verdict.unread})
     checked = globs.FileSet(verdict.unread)
     verdict.unread = {p: verdict.unread[p] for d in keys for p in checked.matching(d.patterns)}

@@ -6,12 +6,14 @@ A kind of fact says how to see it in one file. This module finds whether any fil
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from repomem.lint.claims import sources
 from repomem.repo.trees import Tree
+from repomem.store import memos
 from repomem.store.view import View
 
+T = TypeVar("T")
 MAX_FILE_BYTES = 4 << 20
 _FEW = 20
 """Up to this many words are quicker to look for one by one than by splitting a file."""
@@ -76,7 +78,7 @@ def presence(view: View, tree: Tree, kind: Kind, facts: set[str]) -> dict[str, P
     if unknown := facts - seen.keys():
         seen |= dict.fromkeys(unknown, (0, ""))
         look(tree, kind, filter(kind.reads, tree.versions), seen, unknown)
-    if unknown or len(changed) > _FEW:  # A few files are read again sooner than this is written.
+    if unknown or len(changed) > memos.FEW_FILES:
         view.remember(kind.name, {"versions": tree.versions, "seen": seen})
     return {fact: Presence(seen[fact][0]) for fact in facts}
 
@@ -94,3 +96,14 @@ def look(
                 search.stop_for(fact)
         if not search:
             return
+
+
+def by_file(
+    view: View, name: str, tree: Tree, paths: Iterable[str], parse: Callable[[str, bytes], T]
+) -> dict[str, T]:
+    """What each file gives. Only those are read whose version has not been seen."""
+
+    def parsed(new: list[str]) -> Iterable[tuple[str, T]]:
+        return ((path, parse(path, data)) for path, data in tree.read(new, MAX_FILE_BYTES))
+
+    return memos.each(view, name, {path: f"{tree.versions[path]} {path}" for path in paths}, parsed)

@@ -56,9 +56,8 @@ def _explained(
     found, places = defaultdict(list), set()
     for kind, claims in failing.items():
         for f in kind.explain(inspection, claims):
-            if (
-                place := (f.path, f.line, f.column, f.rule == "dead-glob" and f.token)
-            ) not in places:
+            place = f.path, f.line, f.column, f.rule == "dead-glob" and f.token
+            if place not in places:
                 places.add(place)
                 found[f.path].append(f)
     return found

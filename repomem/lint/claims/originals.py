@@ -12,19 +12,20 @@ from repomem.store import memos
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
     """A copy that differs from its original may have been edited itself. Only history can tell."""
-    claims, versions = (
-        inspection.claims("source") if inspection.head else [],
-        inspection.tree.versions,
-    )
-    keys = {f"{c.record.path} {c.record.digest} {versions.get(c.mention.text)}": c for c in claims}
-    with memos.opened(inspection.view, "exact copies") as memo:
-        memo.used = {key: memo.known[key] for key in keys if key in memo.known}
-        if unknown := {key: claim for key, claim in keys.items() if key not in memo.used}:
-            from repomem.lint.claims import source_changes
+    if not inspection.head:
+        return
+    claims = {claim.record.path: claim for claim in inspection.claims("source")}
 
-            exact = source_changes.exact_copies(inspection, list(unknown.values()))
-            memo.used |= {key: claim.record.path in exact for key, claim in unknown.items()}
-    yield from (claim for key, claim in keys.items() if not memo.used[key])
+    def compared(paths: list[str]) -> Iterator[tuple[str, bool]]:
+        from repomem.lint.claims import source_changes
+
+        exact = source_changes.exact_copies(inspection, [claims[path] for path in paths])
+        return ((path, path in exact) for path in paths)
+
+    versions = inspection.tree.versions
+    keys = {p: f"{p} {c.record.digest} {versions.get(c.mention.text)}" for p, c in claims.items()}
+    is_exact = memos.each(inspection.view, "exact copies", keys, compared)
+    yield from (claim for path, claim in claims.items() if not is_exact[path])
 
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:

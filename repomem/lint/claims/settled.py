@@ -5,7 +5,6 @@ answer stays the same until a file that bears on one of them comes, goes or is e
 """
 
 import posixpath
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -114,7 +113,10 @@ def _kept(inspection: Inspection, claims: list[Claim], findings: list[Finding]) 
         _signature(claims),
         list(map(records.encode_finding, findings)),
         [record.path, *(m.text for m in mentions if m.kind in ("quote", "source"))],
-        [re.findall(r"[A-Za-z0-9_]+", fact) for fact in dict.fromkeys(facts)],
+        [
+            [w.decode() for w in sources.each_word(fact.encode(errors="replace"))]
+            for fact in dict.fromkeys(facts)
+        ],
         [*names],
         # Whether a draft's path is plainly one depends on what kinds of file there are.
         [m.text for m in mentions if m.kind == "glob"] + ["**"] * (record.status == "draft"),

@@ -13,7 +13,6 @@ from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.repo.location import is_partial_clone
-from repomem.store import memos
 
 _DECLARED = re.compile(
     rb"""\.(?:command|group|add_parser|alias)\(\s*(?:name=)?["'`]([\w-]+)"""
@@ -44,7 +43,7 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
     if not claims or not inspection.head or is_partial_clone(tree.repo):
         return
     files = (path for path in manifests.among(tree.files) if not sources.is_test(path))
-    programs = memos.by_file(inspection.view, "programs", tree, files, _programs)
+    programs = facts.by_file(inspection.view, "programs", tree, files, _programs)
     own = {name for names in programs.values() for name in names}
     claims = [
         c

@@ -18,9 +18,13 @@ from repomem.repo.trees import Tree
 from repomem.store import stale
 from repomem.store.view import View
 
-_NEED_OLD_FILES = {"name": "vanished-symbol", "command": "missing-command"}
-_NEED_OLD_FILES |= {"source": "source-changed"}
-_NEED_OLD_FILES |= dict.fromkeys(("value", "version"), "changed-value")
+_NEED_OLD_FILES = {
+    "name": "vanished-symbol",
+    "command": "missing-command",
+    "source": "source-changed",
+    "value": "changed-value",
+    "version": "changed-value",
+}
 
 
 class Survey(NamedTuple):

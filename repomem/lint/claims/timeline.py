@@ -100,6 +100,7 @@ class Timeline:
             for file, move in moves.items()
             if move.to.endswith(file[len(path) :])
         )
-        for target, count in targets.most_common(1):
-            return Move(target, count == len(gone) and all(m.is_exact for m in moves.values()))
-        return None
+        if not targets:
+            return None
+        target, count = targets.most_common(1)[0]
+        return Move(target, count == len(gone) and all(move.is_exact for move in moves.values()))

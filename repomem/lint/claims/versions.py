@@ -13,7 +13,6 @@ from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.repo.location import is_partial_clone
-from repomem.store import memos
 
 _FILLERS = {
     "version",
@@ -108,7 +107,7 @@ def _pins(inspection: Inspection) -> dict[str, list[tuple[str, Pin]]]:
     """By name, today's pins with their files. "" has the files that cannot be understood."""
     tree, by_name = inspection.tree, defaultdict(list)
     files = filter(_reads, manifests.among(tree.files))
-    for path, pins in memos.by_file(inspection.view, "pins", tree, files, _named_pins).items():
+    for path, pins in facts.by_file(inspection.view, "pins", tree, files, _named_pins).items():
         for name, pin in pins:
             by_name[name].append((path, Pin(*pin)))
     return dict(by_name)

@@ -5,7 +5,6 @@ import posixpath
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from itertools import islice, pairwise
 
@@ -66,12 +65,13 @@ class _Suggestions:
         self._suggester = cache(lambda folder: suggester(self._choices(folder)[0]))
 
     def _listed(self, folder: str | None) -> tuple[list[str], int]:
-        names = [*self._corpus.by_id] if folder is None else []
-        with suppress(OSError, ValueError):
-            names = (
-                names if folder is None else os.listdir(self._corpus.view.location.repo / folder)
-            )
-        return (names := sorted(names)), zlib.crc32(ascii(names).encode())
+        """The names in a folder, or with None the ids, and a checksum of them."""
+        try:
+            repo = self._corpus.view.location.repo
+            names = sorted(self._corpus.by_id if folder is None else os.listdir(repo / folder))
+        except (OSError, ValueError):
+            names = []
+        return names, zlib.crc32(ascii(names).encode())
 
     def _nearest(self, name: str, folder: str | None) -> str:
         key = f"{self._choices(folder)[1]} {name}"
