@@ -51,7 +51,7 @@ def import_files(memory: Memory, paths: tuple[str, ...], output: str, **how: Any
         return
     imported, skipped = len(report["imported"]), len(report["skipped"])
     summary = f"{plural(imported, 'entry')}; skipped {plural(skipped, 'file')}."
-    if imported and not how["dry_run"]:
+    if imported and not how["dry_run"] and memory.browse(status="draft", limit=1)["total"]:
         summary += " `repomem list --status draft` shows what awaits review."
     out.say(f"{'Would import' if how['dry_run'] else 'Imported'} {summary}")
     if imported and not how["move"]:

@@ -50,7 +50,7 @@ FORMATS: dict[str, Format] = {
 # The first that claims a file reads it.
 _EVERY: tuple[Format, ...] = (*rule_files.FORMATS.values(), instructions, kimi, adr, notes)
 
-_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", *markup.SUFFIXES)
+_TEXT_SUFFIXES = (*documents.MARKDOWN, *markup.SUFFIXES)
 _VENDORED = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|\.venv|site-packages)/")
 _FOR_PEOPLE = r"(?i)(?:readme|contributing|changelog|security|code_of_conduct)\.\w+"
 

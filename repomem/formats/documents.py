@@ -20,9 +20,9 @@ from repomem.formats.document_reader import read
 from repomem.formats.instructions import LOADED_NAMES
 from repomem.repo.config import Config, Read
 
-__all__ = ["decisions", "instructions", "read", "served", "taken_in"]
+__all__ = ["MARKDOWN", "decisions", "instructions", "is_markdown", "read", "served", "taken_in"]
 
-_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 _PLACES = (
     rule_files.LOADED,
     r"\.[\w-]+/skills?/(?!repomem-(?:memory|distill)/).+/SKILL\.md$",
@@ -46,14 +46,14 @@ def instructions(paths: Iterable[str], read: Read) -> list[str]:
 
     found = set(filter(_is_instruction, paths))
     for path in [path for path in found if path.endswith(LOADED_NAMES)]:
-        found.update(p for p in taken_in(path, read_page) if p in paths and _is_markdown(p))
+        found.update(p for p in taken_in(path, read_page) if p in paths and is_markdown(p))
     return sorted(path for path in found if not _is_generated(_text(read(path))))
 
 
 def taken_in(path: str, read: Read) -> list[str]:
     """The files that one takes in by `@path`, and those that they do."""
     found = [path]
-    for page in filter(_is_markdown, found):  # The loop appends to the list.
+    for page in filter(is_markdown, found):  # The loop appends to the list.
         body = document_reader.split(page, _text(read(page)))[0].body
         targets = dict.fromkeys(mention.text for mention in at_imports.mentions(body, 1, page))
         found += [t for t in targets if t not in found and ".repomem/" not in t]
@@ -64,7 +64,7 @@ def decisions(paths: Iterable[str], read: Read) -> list[str]:
     """The architecture decision records among the paths."""
     paths = list(paths)
     folders = adr_config.folders(paths, read)
-    pages = (path for path in paths if _is_markdown(path) or markup.is_other(path))
+    pages = (path for path in paths if is_markdown(path) or markup.is_other(path))
     records = (p for p in pages if (adr.claims(p) or p.startswith(folders)) and adr.is_record(p))
     return sorted(p for p in records if not _FOREIGN.search(p) and not _is_instruction(p))
 
@@ -75,7 +75,7 @@ def served(paths: Iterable[str], read: Read, config: Config) -> list[str]:
         return []
     paths = list(paths)
     excluded = globs.patterns_of(config.documents.exclude)
-    candidates = {path for path in paths if _is_markdown(path) or rule_files.is_loaded(path)}
+    candidates = {path for path in paths if is_markdown(path) or rule_files.is_loaded(path)}
     candidates -= set(globs.matching(excluded, candidates))
     included = globs.matching(globs.patterns_of(config.documents.include), candidates)
     records = set(decisions(paths, read))
@@ -98,8 +98,8 @@ def _text(data: bytes | None) -> str:
         return ""
 
 
-def _is_markdown(path: str) -> bool:
-    return path.lower().endswith(_MARKDOWN)
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
 
 
 def _is_generated(text: str) -> bool:

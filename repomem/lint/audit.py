@@ -1,7 +1,7 @@
 """Check the documents that a repository already has. It needs no memory folder and no config."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from repomem.base import globs
@@ -17,13 +17,12 @@ from repomem.repo import trees
 from repomem.results import Report
 from repomem.store.view import View
 
-_MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
-
 
 def audit(view: View, options: engine.Options) -> Report:
     corpus = corpora.empty(view, staged=options.staged, base=options.base)
     found = []
-    for path in _each_once(corpus, _named(corpus, options.files) or _instructions(corpus, options)):
+    paths = _named(corpus, options.files) if options.files else _instructions(corpus)
+    for path in _each_once(corpus, paths):
         if printable(path) != path:
             corpus.skipped[printable(path)] = "its name is not plain UTF-8 text"
         elif (data := corpus.read(path)) is None:
@@ -41,22 +40,18 @@ def _paths(corpus: Corpus, prefix: str = "") -> list[str]:
     return [p for p in trees.paths_in(location, prefix) if os.path.lexists(f"{location.repo}/{p}")]
 
 
-def _instructions(corpus: Corpus, options: engine.Options) -> list[str]:
-    if options.files:  # They were folders with no Markdown in them.
-        return []
+def _instructions(corpus: Corpus) -> list[str]:
     paths = set(_paths(corpus))
     if settings := corpus.config.documents:
         paths -= set(globs.matching(globs.patterns_of(settings.exclude), paths))
     included = globs.matching(globs.patterns_of(settings.include if settings else ()), paths)
-    return [
-        *documents.instructions(paths, corpus.read),
-        *(p for p in included if p.endswith(_MARKDOWN)),
-    ]
+    return [*documents.instructions(paths, corpus.read), *filter(documents.is_markdown, included)]
 
 
 def _named(corpus: Corpus, files: Sequence[str | os.PathLike[str]]) -> list[str]:
     """A folder stands for the Markdown files in it."""
-    location, paths = corpus.view.location, []
+    location = corpus.view.location
+    paths: list[str] = []
     for file in files:
         path = location.relative(
             os.path.join(os.path.realpath(os.path.dirname(file)), Path(file).name)
@@ -65,7 +60,7 @@ def _named(corpus: Corpus, files: Sequence[str | os.PathLike[str]]) -> list[str]
             raise UsageError(f"{os.fspath(file)} is outside the repository")
         if os.path.isdir(file):
             inside = _paths(corpus, "" if path == "." else f"{path}/")
-            paths += [other for other in inside if other.lower().endswith(_MARKDOWN)]
+            paths += filter(documents.is_markdown, inside)
         elif os.path.lexists(file) or (corpus.tree and path in corpus.tree.versions):
             paths.append(path)
         else:
@@ -73,8 +68,8 @@ def _named(corpus: Corpus, files: Sequence[str | os.PathLike[str]]) -> list[str]
     return paths
 
 
-def _each_once(corpus: Corpus, paths: list[str]) -> Iterator[str]:
+def _each_once(corpus: Corpus, paths: list[str]) -> list[str]:
     """A symlink, as `CLAUDE.md` often is, stands for the file that it leads to."""
     location = corpus.view.location
     real = (location.relative(os.path.realpath(location.repo / path)) or path for path in paths)
-    return iter(sorted(set(real)))
+    return sorted(set(real))

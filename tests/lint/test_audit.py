@@ -135,3 +135,11 @@ def test_with_documents_on_every_gate_and_look_up_knows(project):
     assert [row["id"] for row in project.memory.status()["stale"]] == ["file:AGENTS.md"]
     assert "AGENTS.md:3" in project.memory.brief()["briefing"]
     assert "src/pool.py" in project.memory.get("file:docs/adr/0001-pool.md")["warnings"][0]
+
+
+@pytest.mark.parametrize("page", ["notes/POOL.MD", "notes/pool.markdown"])
+def test_an_included_page_is_checked_however_its_suffix_is_spelt(project, page):
+    project.write(page, "See [the pool](gone.md).\n")
+    project.config('[documents]\ninclude = ["notes/**"]')
+    project.commit()
+    assert [finding["path"] for finding in project.json("audit")["findings"]] == [page]

@@ -394,3 +394,18 @@ def test_a_numbered_file_elsewhere_is_a_record_if_it_states_a_decision(repo):
     repo.write("security/001-locks.md", record(1, "Locks", "Accepted\n\n## Decision\n\nTwo."))
     repo.write("tasks/002-paint.md", record(2, "Paint", "Done"))
     assert list(imported(repo)) == ["security/001-locks.md"]
+
+
+@pytest.mark.parametrize(("status", "is_draft"), [("Accepted", False), ("Proposed", True)])
+def test_import_points_to_drafts_only_when_there_are_some(repo, status, is_draft):
+    repo.write("adr/0001-a.md", record(1, "Oars", status))
+    assert ("awaits review" in repo.run("import", "--keep-status").stdout) == is_draft
+
+
+@pytest.mark.parametrize("page", ["INDEX.MD", "index.markdown"])
+def test_a_move_names_any_markdown_page_that_still_leads_to_the_source(repo, page):
+    repo.write("adr/0001-a.md", record(1, "Oars", "Accepted"))
+    repo.write(page, "[Oars](adr/0001-a.md)")
+    repo.commit()
+    report = repo.json("import", "--move", "--keep-status")
+    assert report["warnings"] == [f"{page} still leads to adr/0001-a.md"]
