@@ -1,7 +1,7 @@
 """The end of a conversation, saved before the client compacts its context."""
 
 import os
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -84,6 +84,6 @@ def _save(location: Location, agent: str, reader: Reader, turns: list[Turn]) -> 
         "session": reader.session,
         "messages": len(turns),
         "files": files,
-        "skipped": dict(reader.skipped),
+        "skipped": dict(reader.skipped + Counter(unfinished_lines=int(reader.is_unfinished))),
         "message": f"Captured {plural(len(turns), 'message')} as {note['id']}.",
     }

@@ -319,3 +319,9 @@ def test_a_damaged_index_and_a_newer_note_are_kept_and_stop_nothing(repo, transc
     repo.run("sessions", "prune", "--older-than", "0")
     assert newer.exists()
     assert len(list(newer.parent.glob("transcripts.damaged-*"))) == 1
+
+
+def test_a_capture_names_a_last_line_that_is_half_written(repo, transcript):
+    with transcript.open("a") as stream:
+        stream.write('{"type": "user", "mess')
+    assert repo.json("sessions", "capture")["skipped"] == {"unfinished_lines": 1}
