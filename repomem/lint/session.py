@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from repomem.base.text import decode
-from repomem.findings import Finding, identity
+from repomem.findings import Finding, Span, identity
 from repomem.lint import corpus as corpora
 from repomem.lint import engine
 from repomem.lint.checks.rules import violation
@@ -50,8 +50,10 @@ def caused(view: View, since: str) -> dict[str, Finding]:
     }
     named, seen = {}, Counter[int]()
     for finding in found:
-        is_in_code = finding.rule == violation.id and finding.end_column != 2
-        line = "".join(lines[finding.path][finding.line - 1 : finding.line] * is_in_code).split()
+        # A violation by a whole file marks only one character, whose line is beside the point.
+        is_a_match = finding.rule == violation.id and finding.end_column != Span().end_column
+        own = lines[finding.path][finding.line - 1 : finding.line] if is_a_match else []
+        line = "".join(own).split()
         seen[name := zlib.crc32(ascii((identity(finding), line)).encode())] += 1
         named[f"{name:08x} {seen[name]}"] = finding
     return named

@@ -27,9 +27,8 @@ class Native:
             if origin and self.is_loaded(origin):
                 # An imported entry may since have come to say something else.
                 return record.is_document or self._has_text(origin, entry)
-            if self._loads.export and self._holds(
-                self._loads.export.format(entry.id.replace(":", "--")), entry
-            ):
+            export = self._loads.export.format(entry.id.replace(":", "--"))
+            if export and self._holds(export, entry):
                 return True
         return self.is_loaded("AGENTS.md") and self._holds("AGENTS.md", entry)
 
@@ -63,9 +62,8 @@ class Native:
     def _loaded_in(self, folder: str) -> list[str]:
         is_above = not folder or f"{self._start}/".startswith(f"{folder}/")
         names = (*self._loads.everywhere, *self._loads.above * is_above)
-        if (settings := self._loads.agents_md_if_named_in) and '"AGENTS.md"' in self._text(
-            settings
-        ):
+        settings = self._loads.agents_md_if_named_in
+        if settings and '"AGENTS.md"' in self._text(settings):
             names += ("AGENTS.md",)
         files = [file for name in names if self._text(file := posixpath.join(folder, name))]
         return files[:1] if self._loads.takes_first_only else files

@@ -54,7 +54,8 @@ def review(view: View, ref: str) -> Review:
 def _config_flags(corpus: Corpus, before: Config) -> Iterator[str]:
     for rule in RULES.values():
         old, new = (Policy(settings).level(rule) for settings in (before, corpus.config))
-        if (old.startswith("error") and not new.startswith("error")) or (new == "off" != old):
+        stops_failing = old.startswith("error") and not new.startswith("error")
+        if stops_failing or (new == "off" and old != "off"):
             effect = ", which switches off every check" * (rule.id == "violation")
             yield f"lowers `{rule.id}` from {old} to {new}{effect}"
     for name in sorted(before.libraries.keys() - corpus.config.libraries.keys()):

@@ -1,7 +1,5 @@
 """The warnings that a look-up shows with an entry that may be out of date."""
 
-from dataclasses import replace
-
 from repomem.entries.model import Record
 from repomem.findings import Finding
 from repomem.repo.libraries import OWN
@@ -38,10 +36,9 @@ def findings(view: View, record: Record) -> list[Finding]:
     is_about_this_repository = library.name == OWN or library.base or library.is_documents
     if not record.entry or not is_about_this_repository or view.is_retired(record.entry):
         return []
-    if record.is_document:  # It has no `last_verified`, and so is never overdue.
-        view = view._replace(config=replace(view.config, review_interval_days=None))
     kept = stale.latest(view, record)
-    if not (kept.findings or any(record.mentioned("quote")) or view.config.review_interval_days):
+    may_be_overdue = view.config.review_interval_days and not record.is_document
+    if not (kept.findings or any(record.mentioned("quote")) or may_be_overdue):
         return []
     from repomem.lint.claims import recent  # Most look-ups have no need of the linter.
 

@@ -129,7 +129,10 @@ def _parse(data: bytes) -> dict[str, Any]:
 
 def _check_once(location: Location, name: str, value: Any, check: Callable[[Any], None]) -> None:
     """Remember what passed: importing jsonschema alone would double the time that a hook takes."""
-    marker = location.cache_dir / f"{name}.checked" if location.cache_dir else Path()
+    if not location.cache_dir:
+        check(value)
+        return
+    marker = location.cache_dir / f"{name}.checked"
     seal = b"%08x" % zlib.crc32(ascii((value, schemas.load("config"))).encode())
     with suppress(OSError):
         if marker.read_bytes() == seal:

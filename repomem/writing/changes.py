@@ -94,10 +94,8 @@ def check(
 ) -> tuple[Record, list[Finding]]:
     """Refuse a change that brings a new error. Give the record it makes, and its findings."""
     assert change.after is not None
-    new, policy = (
-        view.parse(change.path, change.after),
-        Policy(view.config, is_unreviewed=is_unreviewed),
-    )
+    new = view.parse(change.path, change.after)
+    policy = Policy(view.config, is_unreviewed=is_unreviewed)
     rules = [rule for rule in RULES.values() if rule.id not in ("draft", "violation")]
     gone = old.path if old and old.id != new.amends else ""  # An amendment leaves its original.
     found = findings_of(view, [new], policy, rules, gone, {new.path: change.after})

@@ -49,7 +49,7 @@ class Demand:
         first, *others = places[:FIRST_PLACES]
         also = (Related(path, at.line, "also here") for path, at in others)
         return self.finding(
-            *first, f"{plural(count or len(places), 'existing violation')}", *also, is_new=False
+            *first, plural(count or len(places), "existing violation"), *also, is_new=False
         )
 
     def stalled(self, error: Exception) -> Finding:

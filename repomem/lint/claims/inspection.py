@@ -15,6 +15,7 @@ from repomem.lint.claims.present import Present
 from repomem.lint.claims.rules import SKIPPED
 from repomem.lint.claims.timeline import Timeline
 from repomem.repo import git, history, trees
+from repomem.repo.location import is_partial_clone
 from repomem.repo.trees import Tree
 from repomem.store import stale
 from repomem.store.view import View
@@ -61,6 +62,11 @@ class Inspection:
         self._earlier_paths: dict[str, set[str]] = {}
         self._by_line: dict[str, dict[int, list[Mention]]] = {}
         self._at_base: dict[str, set[str]] = {}
+
+    @cached_property
+    def has_old_files(self) -> bool:
+        """Whether git can show what files used to hold, as it cannot in a partial clone."""
+        return bool(self.head) and not is_partial_clone(self.tree.repo)
 
     @cached_property
     def reach(self) -> int:

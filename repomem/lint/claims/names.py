@@ -14,7 +14,6 @@ from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.lint.claims.removals import Removal
 from repomem.repo import git, trees
-from repomem.repo.location import is_partial_clone
 
 _LINGERS = {Presence.COMMENT: ", except in comments", Presence.TEST: ", except in tests"}
 
@@ -79,7 +78,7 @@ def _presence(inspection: Inspection, claims: list[Claim]) -> dict[str, Presence
 
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
-    if not inspection.head or is_partial_clone(inspection.tree.repo):
+    if not inspection.has_old_files:
         return
     now, claims = inspection.now, inspection.claims("name")
     found = _presence(inspection, claims)
@@ -106,9 +105,8 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         if successor := _successor(name, *texts[removal.change]):
             hint = f"it may now be `{successor}`; {hint}"
         message = f"`{name}` is no longer in the code{_LINGERS.get(now[name], '')}"
-        related = (Related(path, 1, f"`{name}` was in this file"),) * (
-            path in inspection.tree.versions
-        )
+        is_still_there = path in inspection.tree.versions
+        related = (Related(path, 1, f"`{name}` was in this file"),) if is_still_there else ()
         finding = claim.finding(
             "vanished-symbol", message, hint, is_new=removal.is_new, related=related
         )

@@ -5,7 +5,7 @@ Such a fact was in a version of a file that has since been replaced, so only tho
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from repomem.lint.claims import facts, sources
@@ -46,9 +46,16 @@ def contents(tree: Tree, removals: Iterable[Removal]) -> dict[Change, tuple[byte
 
 
 def find(
-    inspection: Inspection, kind: Kind, claims: list[tuple[Claim, str]], now: dict[str, Presence]
+    inspection: Inspection,
+    kind: Kind,
+    claims: list[tuple[Claim, str]],
+    left: Mapping[str, Presence] = {},
 ) -> Iterator[tuple[Claim, str, Removal]]:
-    """Of claims with their facts, those that held as their line was written, and how they ended."""
+    """Of claims with their facts, those that held as their line was written, and how they ended.
+
+    `left` has what remains of a fact today, such as a mention in a comment.
+    """
+    now = {fact: left.get(fact, Presence.NONE) for _, fact in claims}
     asked = {(baseline, fact) for claim, fact in claims for baseline in inspection.baselines(claim)}
     if not asked:
         return
@@ -68,12 +75,10 @@ class _Past:
     """A commit never changes, so what is found here is remembered under commits' ids."""
 
     def __init__(self, inspection: Inspection, kind: Kind, now: dict[str, Presence]) -> None:
-        self.inspection, self.timeline, self.kind, self.now = (
-            inspection,
-            inspection.timeline,
-            kind,
-            now,
-        )
+        self.inspection = inspection
+        self.timeline = inspection.timeline
+        self.kind = kind
+        self.now = now
         self.replaced = list(self.timeline.replaced(kind.reads))
 
     def held(self, asked: set[tuple[str, str]]) -> dict[tuple[str, str], _Trail]:

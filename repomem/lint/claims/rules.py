@@ -106,8 +106,7 @@ def missing_command(corpus: "Corpus") -> Iterator[Finding]:
 
     Covers make, just, task, mise and the scripts of `package.json`, `composer.json` and
     `deno.json`, a package manager whose lock file another's has replaced, and the subcommands of
-    the project's own program. In a document, the
-    default is `error-if-new`.
+    the project's own program. In a document, the default is `error-if-new`.
     """
     yield from _surveyed(corpus, "missing-command")
 

@@ -12,7 +12,6 @@ from repomem.formats import manifests
 from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
-from repomem.repo.location import is_partial_clone
 
 _DECLARED = re.compile(
     rb"""\.(?:command|group|add_parser|alias)\(\s*(?:name=)?["'`]([\w-]+)"""
@@ -40,7 +39,7 @@ def _programs(path: str, data: bytes) -> list[str]:
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
     claims, tree = inspection.claims("subcommand"), inspection.tree
-    if not claims or not inspection.head or is_partial_clone(tree.repo):
+    if not claims or not inspection.has_old_files:
         return
     files = (path for path in manifests.among(tree.files) if not sources.is_test(path))
     programs = facts.by_file(inspection.view, "programs", tree, files, _programs)
@@ -56,9 +55,7 @@ def failing(inspection: Inspection) -> Iterator[Claim]:
 
 def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
     pairs = [(claim, claim.mention.text) for claim in claims]
-    for claim, word, removal in removals.find(
-        inspection, KIND, pairs, {w: Presence.NONE for _, w in pairs}
-    ):
+    for claim, word, removal in removals.find(inspection, KIND, pairs):
         # If the commit left the word in quotes anywhere, it may just be declared in another way.
         changed = (
             c.path for c in inspection.timeline.commits[removal.at].changes if _reads(c.path)
@@ -66,10 +63,8 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         after = inspection.tree.read(changed, facts.MAX_FILE_BYTES)
         if any(re.search(rb"""["'`]%b["'` ]""" % word.encode(), data) for _, data in after):
             continue
-        message, path = (
-            f"`{claim.mention.detail}` no longer has the command `{word}`",
-            removal.change.path,
-        )
+        message = f"`{claim.mention.detail}` no longer has the command `{word}`"
+        path = removal.change.path
         finding = claim.finding(
             "missing-command", message, "update the command, or remove it", is_new=removal.is_new
         )

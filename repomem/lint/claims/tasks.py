@@ -13,7 +13,6 @@ from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
 from repomem.lint.claims.removals import Removal
-from repomem.repo.location import is_partial_clone
 
 _MANAGER_OF = {name: manager for group in LOCK_FILES for name, manager in group.items()}
 _RUNNER_OF = {tool: runner for runner in RUNNERS for tool in runner.tools}
@@ -43,7 +42,7 @@ KIND = Kind("tasks", _reads, _sight)
 
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
-    if inspection.head and not is_partial_clone(inspection.tree.repo):
+    if inspection.has_old_files:
         claims = inspection.claims("command")
         found = facts.presence(
             inspection.view, inspection.tree, KIND, {c.mention.text for c in claims}
@@ -60,9 +59,7 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         return {path: runner.tasks(path, decode(data, "replace")) for path, data in read}
 
     pairs = [(claim, claim.mention.text) for claim in claims]
-    for claim, command, removal in removals.find(
-        inspection, KIND, pairs, {c: Presence.NONE for _, c in pairs}
-    ):
+    for claim, command, removal in removals.find(inspection, KIND, pairs):
         tool, _, task = command.partition(" ")
         if not task:
             yield from _left_manager(inspection, claim, removal)
@@ -75,16 +72,12 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
             continue
         others = (r for r in RUNNERS if any(t and task in t.names for t in files(r).values()))
         known = {name for tasks in defined.values() if tasks for name in tasks.names}
-        hint = next(
-            (f"{r.tools[0]} now has a task of that name" for r in others), ""
-        ) or did_you_mean(task, known)
+        if other := next(others, None):
+            hint = f"{other.tools[0]} now has a task of that name"
+        else:
+            hint = did_you_mean(task, known) or "update the command, or remove it"
         message, path = f"`{tool}` no longer has the task `{task}`", removal.change.path
-        finding = claim.finding(
-            "missing-command",
-            message,
-            hint or "update the command, or remove it",
-            is_new=removal.is_new,
-        )
+        finding = claim.finding("missing-command", message, hint, is_new=removal.is_new)
         yield evidence.blame(inspection, finding, f"removed from `{path}`", removal.at, path, task)
 
 
@@ -121,9 +114,7 @@ def _left_manager(inspection: Inspection, claim: Claim, removal: Removal) -> Ite
         if inspection.now.has(posixpath.join(place, lock))
     )
     if lock := next(locks, None):
-        message, hint = (
-            f"this project no longer uses `{claim.mention.text}`",
-            f"it has `{lock}`, so use `{rivals[lock]}`",
-        )
+        message = f"this project no longer uses `{claim.mention.text}`"
+        hint = f"it has `{lock}`, so use `{rivals[lock]}`"
         finding = claim.finding("missing-command", message, hint, is_new=removal.is_new)
         yield evidence.blame(inspection, finding, f"`{path}` was removed", removal.at, path)

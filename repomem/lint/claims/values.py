@@ -10,7 +10,6 @@ from repomem.findings import Finding, Related
 from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
-from repomem.repo.location import is_partial_clone
 
 # What follows a key: perhaps a type, as in `MAX: u32 = 10`, and then the value.
 _VALUE = (
@@ -41,12 +40,10 @@ def _key(fact: str) -> str:
 
 
 def _sight(path: str, data: bytes, wanted: set[str]) -> dict[str, Presence]:
+    if sources.is_binary(data):
+        return {}
     keys = set(map(_key, wanted))
-    text = (
-        ""
-        if sources.is_binary(data)
-        else sources.code_with(keys, path, data).decode(errors="replace")
-    )
+    text = sources.code_with(keys, path, data).decode(errors="replace")
     found = (f"{key} {_plain(value[1])}" for key in keys for value in _settings(key, text))
     return dict.fromkeys(
         wanted.intersection(found), Presence.TEST if sources.is_test(path) else Presence.CODE
@@ -61,7 +58,7 @@ def _presence(inspection: Inspection, claims: list[Claim]) -> dict[str, Presence
 
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
-    if inspection.head and not is_partial_clone(inspection.tree.repo):
+    if inspection.has_old_files:
         found = _presence(inspection, claims := inspection.claims("value"))
         yield from (claim for claim in claims if found[_fact(claim)] < Presence.CODE)
 
@@ -78,16 +75,13 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
             continue
         unchanged = {_plain(setting[1]) for setting in _settings(key, old)}
         text = decode(inspection.tree.content(path, facts.MAX_FILE_BYTES) or b"", "replace")
-        if not (
-            now := min(_settings(key, text), key=lambda s: _plain(s[1]) in unchanged, default=None)
-        ):
+        now = min(_settings(key, text), key=lambda s: _plain(s[1]) in unchanged, default=None)
+        if not now:
             continue
         value = one_line(secrets.mask(f"{key} = {_shown(now[1])}").removeprefix(f"{key} = "), 60)
         related = (Related(path, text.count("\n", 0, now.start()) + 1, f"`{key}` is set here"),)
-        message, hint = (
-            f"`{claim.mention.text}` no longer holds",
-            f"`{key}` is now `{value}` in `{path}`",
-        )
+        message = f"`{claim.mention.text}` no longer holds"
+        hint = f"`{key}` is now `{value}` in `{path}`"
         finding = claim.finding(
             "changed-value", message, hint, is_new=removal.is_new, related=related
         )

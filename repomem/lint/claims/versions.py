@@ -12,7 +12,6 @@ from repomem.formats.manifests import Pin
 from repomem.lint.claims import evidence, facts, removals, sources
 from repomem.lint.claims.facts import Kind, Presence
 from repomem.lint.claims.inspection import Claim, Inspection
-from repomem.repo.location import is_partial_clone
 
 _FILLERS = {
     "version",
@@ -136,7 +135,7 @@ def _holds(claim: Claim, pins: list[Pin]) -> bool:
 
 def failing(inspection: Inspection) -> Iterator[Claim]:
     claims = inspection.claims("version")
-    if claims and inspection.head and not is_partial_clone(inspection.tree.repo):
+    if claims and inspection.has_old_files:
         pins = _pins(inspection)
         for claim in claims:
             if name := _subject(claim, pins):
@@ -154,8 +153,7 @@ def explain(inspection: Inspection, claims: list[Claim]) -> Iterator[Finding]:
         for name in _subjects(claim)
         if _subject(claim, pins) in (name, None)
     ]
-    absent = {fact: Presence.NONE for _, fact in pairs}
-    for claim, fact, removal in removals.find(inspection, KIND, pairs, absent):
+    for claim, fact, removal in removals.find(inspection, KIND, pairs):
         changed = removal.change.path
         if any(path == changed for path, _ in pins.get("", ())):
             yield claim.skipped("changed-value", f"{changed} cannot be parsed")

@@ -22,11 +22,9 @@ def unused_ignore(corpus: Corpus) -> Iterator[Finding]:
     for record in (record for record in corpus.files if record.path not in corpus.unreported):
         for ignore in record.mentioned("ignore"):
             used = corpus.used_ignores.get(ignore.text)
-            if (
-                corpus.named(ignore.text) and ignore.text not in RULES
-            ):  # It waives that entry's checks.
-                continue
             if ignore.text not in RULES:
+                if corpus.named(ignore.text):  # It waives that entry's checks.
+                    continue
                 hint = did_you_mean(ignore.text, RULES) or "`repomem rules` lists them"
                 yield record.finding(ignore, f"there is no rule `{ignore.text}` to ignore", hint)
             elif used is not None and (record.path, ignore) not in used:

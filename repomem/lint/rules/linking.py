@@ -35,10 +35,9 @@ def _target(corpus: Corpus, link: Mention) -> Record | None:
 def broken_link(corpus: Corpus) -> Iterator[Finding]:
     """A link leads to no entry, heading or file.
 
-    Covers `[[id]]`, `[[id#Heading]]`, embeds, relative Markdown links and `@imports`.
-    Nothing inside code is a
-    link, and web links are not checked. An accepted entry's embed of a deprecated one counts as
-    broken. `repomem rename` keeps links whole.
+    Covers `[[id]]`, `[[id#Heading]]`, embeds, relative Markdown links and `@imports`. Nothing
+    inside code is a link, and web links are not checked. An accepted entry's embed of a deprecated
+    one counts as broken. `repomem rename` keeps links whole.
     """
     with memos.opened(corpus.view, "suggestions") as memo:
         suggest = _Suggestions(corpus, memo)
