@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -232,8 +232,10 @@ class FileSet:
         if len(patterns) == 1 and (plain := self._plainly_matching(patterns[0])) is not None:
             return iter(plain)
         including = (pattern for pattern in patterns if not pattern.startswith("!"))
-        candidates = dict.fromkeys(path for p in including for path in self._candidates(p))
-        return matching(patterns, candidates) if candidates else iter(())
+        candidates = _each_once(path for p in including for path in self._candidates(p))
+        if (first := next(candidates, None)) is None:  # Then nothing need be compiled.
+            return iter(())
+        return matching(patterns, chain([first], candidates))
 
     def has_match(self, patterns: tuple[str, ...]) -> bool:
         return any(self.matching(patterns))
@@ -247,7 +249,7 @@ class FileSet:
             return self.at(key[1:-1])
         return self.paths[self._range(key[1:])] if written in (key, key + "**") else None
 
-    def _candidates(self, pattern: str) -> list[str]:
+    def _candidates(self, pattern: str) -> Iterator[str]:
         key, paths = anchor(pattern), self.paths
         if key.startswith("/"):
             paths = self.at(key[1:-1])
@@ -257,15 +259,24 @@ class FileSet:
         # Looking for a literal part is far quicker than matching. A long one is likely to be rare.
         part = max((part for part in parts if part not in key.split("/")), key=len, default="")
         if len(paths) * 4 < len(self.paths) or part[:1] in ("", ".") or "\0" in part:
-            return [path for path in paths if part in path]
+            return (path for path in paths if part in path)
         return self._containing(part)
 
-    def _containing(self, part: str) -> list[str]:
-        text, found, end = self._text, [], 0
+    def _containing(self, part: str) -> Iterator[str]:
+        text, end = self._text, 0
         while (at := text.find(part, end)) >= 0:
-            found.append(text[text.rfind("\0", 0, at) + 1 : (end := text.index("\0", at + 1))])
-        return found
+            end = text.index("\0", at + 1)
+            yield text[text.rfind("\0", 0, at) + 1 : end]
 
     @cached_property
     def _text(self) -> str:
         return "\0".join([*self.paths, ""])
+
+
+def _each_once(paths: Iterable[str]) -> Iterator[str]:
+    """Lazy, since a caller often wants only the first match."""
+    seen = set()
+    for path in paths:
+        if path not in seen:
+            seen.add(path)
+            yield path

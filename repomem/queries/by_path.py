@@ -78,8 +78,9 @@ def _existing(view: View, named: Iterable[str]) -> list[str]:
 def coverage(view: View, paths: Iterable[str], where: Filter = IN_FORCE) -> dict[str, list[Entry]]:
     """For each of the files that has any, the entries in force that govern it."""
     files = globs.FileSet(paths)
+    candidates = selection.by_anchor(view, list(globs.anchors_of(files.paths)), where)
     by_patterns = defaultdict(list)
-    for entry in filter(None, (r.entry for r in view.files(governing(view, files, where)))):
+    for entry in filter(None, (r.entry for r in view.files([file for file, *_ in candidates]))):
         by_patterns[globs.patterns_of(entry.related_paths)].append(entry)
     governors: dict[str, list[Entry]] = defaultdict(list)
     for patterns, entries in by_patterns.items():

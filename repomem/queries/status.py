@@ -12,7 +12,7 @@ from repomem.lint.claims import rules, sources
 from repomem.lint.claims.dating import FileHistory
 from repomem.lint.policy import Policy
 from repomem.queries import by_path, checks
-from repomem.repo import git, history, trees
+from repomem.repo import git, history
 from repomem.repo.history import Commit
 from repomem.repo.libraries import OWN
 from repomem.repo.location import Location
@@ -55,10 +55,10 @@ def status(view: View) -> Status:
     location = view.location
     if not location.git_dir:
         return report
-    changed = trees.status(location.repo)
-    report["uncommitted"] = [id_at[path] for _, path in changed if path in id_at]
+    assert corpus.work_tree
+    report["uncommitted"] = [id_at[path] for _, path in corpus.work_tree.status if path in id_at]
     if head := git.resolve(location.repo, "HEAD"):
-        tree = trees.of_work_tree(location, changed)
+        tree = corpus.work_tree.tree
         commits = history.mainline(location.repo, head, most=RECENT_COMMITS)
         touches = _touches(commits, location)
         accepted = [e for e in entries if statuses[e.path] == "accepted" and e.related_paths]
