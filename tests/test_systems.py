@@ -50,6 +50,12 @@ def test_a_variable_is_saved_as_typed(folder, monkeypatch, body):
     assert folder.memory.get("a")["body"] == body
 
 
+@pytest.mark.parametrize("spell", [str, os.path.normcase])  # Editors write `c:` for `C:`.
+def test_an_absolute_path_is_saved_from_the_root(folder, spell):
+    repomem("new", "decision", "A", "--path", spell(folder.path / "src/db/**"), "--body", "Why.")
+    assert folder.memory.get("a")["related_paths"] == ["src/db/**"]
+
+
 def test_pipes_carry_utf_8_both_ways(folder):
     repomem("new", "decision", "A", "--body", "-", input="缓存 café\r\n".encode())
     assert "缓存 café" in repomem("show", "a")

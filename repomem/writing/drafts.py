@@ -128,10 +128,11 @@ def _tidy(given: Given, base: Path) -> dict[str, emit.Value | None]:
 def _from_base(glob: str, base: Path) -> str:
     """Agents hold absolute paths, which mean nothing on another machine."""
     path, prefix = glob.replace("\\", "/"), f"{base.as_posix()}/"
+    starts_there = os.path.normcase(path).startswith(os.path.normcase(prefix))
     # In a checkout at `/app`, `/app/**` may as well be the repository's own folder `app`.
-    if not path.startswith(prefix) or os.path.exists(base / prefix.lstrip("/")):
+    if not starts_there or os.path.exists(prefix + prefix.lstrip("/")):
         return glob
-    inside = path.removeprefix(prefix)
+    inside = path[len(prefix) :]
     return inside if "/" in inside.rstrip("/") else f"./{inside}"
 
 
