@@ -65,7 +65,7 @@ def test_sqlite_without_fts5_is_named_and_the_rest_works(repo, monkeypatch):
 
 @pytest.mark.parametrize("command", ["for-path", "brief"])
 def test_an_absurd_path_is_refused(repo, command):
-    assert "longer than 4,096 characters" in repo.run(command, "a/" * 20_000).stderr
+    assert "longer than 4,096 characters" in repo.run(command, "a/" * 2500).stderr
 
 
 @pytest.mark.parametrize(("count", "is_said"), [(48, False), (49, True)])
