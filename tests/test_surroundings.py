@@ -63,9 +63,11 @@ def test_sqlite_without_fts5_is_named_and_the_rest_works(repo, monkeypatch):
     assert ids(repo.memory.for_path("a.py")) == ["a"]
 
 
+# A command line on Windows is too short to hold the longer one.
+@pytest.mark.parametrize("slashes", [2500, pytest.param(20_000, marks=posix_only)])
 @pytest.mark.parametrize("command", ["for-path", "brief"])
-def test_an_absurd_path_is_refused(repo, command):
-    assert "longer than 4,096 characters" in repo.run(command, "a/" * 2500).stderr
+def test_an_absurd_path_is_refused(repo, command, slashes):
+    assert "longer than 4,096 characters" in repo.run(command, "a/" * slashes).stderr
 
 
 @pytest.mark.parametrize(("count", "is_said"), [(48, False), (49, True)])
