@@ -363,7 +363,12 @@ def test_a_secret_that_took_a_names_place_is_not_repeated(repo):
         assert secret not in finding.explanation
 
 
-def test_another_branchs_findings_are_not_shown(healthy):
+@pytest.mark.parametrize("refs", ["files", "reftable"])
+def test_another_branchs_findings_are_not_shown(healthy, refs):
+    if refs == "reftable":  # There, the file HEAD stays the same on every branch.
+        if "refs" not in healthy.git("--list-cmds=builtins").split():
+            pytest.skip("needs a git that has `git refs`")
+        healthy.git("refs", "migrate", "--ref-format=reftable")
     healthy.git("switch", "--create", "other")
     delete_code(healthy)
     healthy.memory.validate()
